@@ -1,0 +1,1 @@
+"""Two analyses in two workflow engines, and the tools to track and compare them."""
