@@ -1,0 +1,1 @@
+"""Checking and installing the tools that the pipelines need."""

@@ -1,0 +1,44 @@
+"""`twinflow-step NAME VALUE... [--LIST VALUE...]`: the command that both engines run.
+
+It calls the function NAME with those values. It starts once for each sample and step, so it
+imports that one function and no argument parser.
+"""
+
+import sys
+
+from twinflow.errors import UserError
+
+STEP_MODULES = {
+    "plan": "twinflow.plan.command",
+    "remove_pg": "twinflow.books.clean",
+    "count_words": "twinflow.books.count",
+    "basic_stats": "twinflow.books.stats",
+    "merge_basic_stats": "twinflow.books.merge",
+    "jsd_divergence": "twinflow.books.divergence",
+    "merge_jsd": "twinflow.books.merge",
+    "group_jsd_stats": "twinflow.books.grouping",
+    "heatmap": "twinflow.books.figure",
+    "join_lanes": "twinflow.reads.lanes",
+    "multiqc": "twinflow.reads.summary",
+}
+
+
+def main() -> None:
+    if len(sys.argv) < 3 or sys.argv[1] not in STEP_MODULES:
+        sys.exit(f"{__doc__.splitlines()[0]}\nNAME is one of: {', '.join(STEP_MODULES)}")
+    name, *words = sys.argv[1:]
+
+    values: list[str] = []
+    lists: dict[str, list[str]] = {}
+    current = values
+    for word in words:
+        if word.startswith("--"):
+            current = lists.setdefault(word[2:], [])
+        else:
+            current.append(word)
+
+    step = getattr(__import__(STEP_MODULES[name], fromlist=[name]), name)
+    try:
+        step(*values, **lists)
+    except (UserError, OSError) as error:
+        sys.exit(f"Error: {error}")
