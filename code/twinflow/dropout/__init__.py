@@ -1,0 +1,1 @@
+"""Find where a pipeline lost its samples."""
