@@ -1,0 +1,117 @@
+"""Count the fragments in FASTQ: a pair is one, in two files or interleaved in one."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice, pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+from twinflow.dropout.counters.model import Filters, Tally
+from twinflow.dropout.counters.streams import BLOCK_SIZE, htslib_path, open_content
+
+if TYPE_CHECKING:
+    from dnaio import SequenceRecord
+
+Reads = Iterator["SequenceRecord"]
+
+READS_TO_JUDGE_BY = 200
+# The ways to write "mate 1 of fragment X": X/1, SRR9.X.1, "X 1:N:0:ACGT" and "X anything/1".
+MATE_MARKS = (
+    re.compile(r"(\S+)/([12])(?:\s|$)"),
+    re.compile(r"([SED]RR\d+\.\d+)\.([12])(?:\s|$)"),
+    re.compile(r"(\S+)\s+([12]):"),
+    re.compile(r"(\S+)\s.*/([12])$"),
+    re.compile(r"(\S*)()"),
+)
+
+
+class ReadName(NamedTuple):
+    fragment: str
+    mate: str  # "1", "2", or "" where the name does not say
+
+
+def parse_name(name: str) -> ReadName:
+    match = next(filter(None, (mark.match(name) for mark in MATE_MARKS)))
+    return ReadName(*match.groups())
+
+
+def read_fastq(path: str) -> Reads:
+    """Reads from dnaio, which is fast but takes only four lines a record, and then from pysam."""
+    import dnaio
+
+    done = 0
+    try:
+        with open_content(path) as stream:
+            for read in dnaio.FastqReader(stream, buffer_size=BLOCK_SIZE):
+                yield read
+                done += 1
+    except dnaio.FastqFormatError:
+        yield from islice(_read_wrapped(path), done, None)
+
+
+def _read_wrapped(path: str) -> Reads:
+    import dnaio
+    import pysam
+
+    with htslib_path(path) as name, pysam.FastxFile(name) as entries:
+        number = 0
+        try:
+            for entry in entries:
+                title = f"{entry.name} {entry.comment or ''}".rstrip()
+                yield dnaio.SequenceRecord(title, entry.sequence or "", entry.quality or "")
+                number += 1
+        except ValueError:
+            raise ValueError(f"read {number + 1} is cut short or malformed") from None
+
+
+def first_names(path: str) -> list[ReadName]:
+    return [parse_name(read.name) for read in islice(read_fastq(path), READS_TO_JUDGE_BY)]
+
+
+def is_interleaved(names: list[ReadName]) -> bool:
+    """Some neighbours share a name; not three in a row, or the names mean nothing."""
+    mated = [
+        one.fragment == other.fragment and (one.mate != other.mate or not one.mate)
+        for one, other in pairwise(names)
+    ]
+    marked = {name.mate for name in names} == {"1", "2"}
+    return any(mated) and (marked or not any(map(all, pairwise(mated))))
+
+
+def are_mates(one: list[ReadName], other: list[ReadName]) -> bool:
+    """Whether two files, given by their first names, hold the two ends of the same fragments."""
+    marks, other_marks = ({name.mate for name in names} - {""} for names in (one, other))
+    if marks & other_marks or is_interleaved(one) or is_interleaved(other):
+        return False
+    fragments, other_fragments = ({name.fragment for name in names} for names in (one, other))
+    # Mates that were filtered apart no longer match read for read, but still overlap.
+    return 2 * len(fragments & other_fragments) > min(len(fragments), len(other_fragments))
+
+
+def count_fastq(path: str, _filters: Filters) -> Tally:
+    if is_interleaved(first_names(path)):
+        return _count_interleaved(read_fastq(path))
+    reads = without_bases = 0
+    for length in map(len, read_fastq(path)):
+        reads += 1
+        if not length:
+            without_bases += 1
+    return Tally(reads, reads - without_bases)
+
+
+def _count_interleaved(stream: Reads) -> Tally:
+    reads = fragments = 0
+    waiting = None  # the read before, unless it closed a pair
+    for read in stream:
+        reads += 1
+        if waiting is not None and waiting.is_mate(read):
+            fragments += not len(waiting) and len(read) > 0
+            waiting = None
+        else:
+            fragments += len(read) > 0
+            waiting = read
+    return Tally(reads, fragments)
+
+
+def count_pairs_with_bases(one: str, other: str) -> int:
+    pairs = zip(read_fastq(one), read_fastq(other), strict=True)
+    return sum(1 for first, second in pairs if len(first) or len(second))
