@@ -3,6 +3,8 @@
 import shlex
 from pathlib import Path
 
+from twinflow.errors import UserError
+
 VERSION = "24.10.0"
 
 # Nextflow reflects on these parts of the JDK, so its own launcher opens them too.
@@ -27,11 +29,14 @@ def install_nextflow(prefix: Path) -> None:
     import jgo
     from jgo.maven import PythonResolver
 
-    jars = jgo.build(
-        f"io.nextflow:nextflow:{VERSION}",
-        cache_dir=prefix / "share" / "nextflow",
-        resolver=PythonResolver(),
-    ).all_jars
+    try:
+        jars = jgo.build(
+            f"io.nextflow:nextflow:{VERSION}",
+            cache_dir=prefix / "share" / "nextflow",
+            resolver=PythonResolver(),
+        ).all_jars
+    except (OSError, RuntimeError) as error:
+        raise UserError(f"Nextflow could not be downloaded: {error}") from None
     options = [
         "-XX:TieredStopAtLevel=1",  # a quick start matters more than peak speed
         "-XX:+UseSerialGC",

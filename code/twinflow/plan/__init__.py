@@ -1,0 +1,1 @@
+"""What both engines settle before any work: parameters, inputs and the results to expect."""

@@ -1,0 +1,1 @@
+"""The Python around the reads pipeline. BBTools does the analysis."""
