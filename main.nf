@@ -1,0 +1,29 @@
+#!/usr/bin/env nextflow
+// The twin of Snakefile. `nextflow run main.nf --help` lists the parameters.
+
+include { books } from './workflows/books.nf'
+include { reads } from './workflows/reads.nf'
+
+// Python checks the parameters and inputs once, for both engines, before any work starts.
+def make_plan() {
+    def mode = workflow.preview ? 'preview' : 'run'
+    def given = groovy.json.JsonOutput.toJson(params)
+    def python = ['twinflow-step', 'plan', projectDir, workDir, mode, given].execute()
+    def json = python.in.getText('UTF-8')
+    if (python.waitFor() != 0) {
+        error(python.err.getText('UTF-8') - 'Error: ')
+    }
+    new groovy.json.JsonSlurperClassic().parseText(json)
+}
+
+workflow {
+    plan = make_plan()
+    log.info(plan.banner)
+
+    if ('books' in plan.pipelines) {
+        books(plan)
+    }
+    if ('reads' in plan.pipelines) {
+        reads(plan)
+    }
+}

@@ -1,0 +1,2 @@
+# This machine, which is also what you get without --profile.
+executor: local

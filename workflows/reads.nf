@@ -1,0 +1,166 @@
+// Read preprocessing with BBTools. The twin of reads.smk.
+//
+//   adapter_trim > contaminant_filter > quality_trim > map
+//                                     > merge
+//
+// Between steps a sample is one file, with the mates of a pair next to each other (interleaved).
+// `ordered=t` keeps the reads in order however many threads there are.
+
+// Only for a sample on several rows of the samplesheet.
+process join_lanes {
+    tag "${sample.id}"
+
+    input:
+    tuple val(sample), path(reads)
+    val code
+
+    output:
+    tuple val(sample), path('joined.fastq.gz')
+
+    script:
+    """
+    twinflow-step join_lanes joined.fastq.gz ${sample.lanes} --files ${reads}
+    """
+}
+
+process adapter_trim {
+    tag "${sample.id}"
+    label 'bbtools'
+    publishDir { "${params.outdir}/reads/${sample.id}/adapter_trim" }, pattern: '*.txt', mode: 'copy', overwrite: true
+
+    input:
+    tuple val(sample), path(raw, arity: '1..2')
+    path adapters
+
+    output:
+    tuple val(sample), path('trimmed.fastq.gz'), emit: reads
+    tuple val(sample), path('adapter_stats.txt'), emit: stats
+
+    script:
+    """
+    bbduk.sh ${jvm(task)} ordered=t interleaved=${sample.paired} \\
+        ${in_flags(raw)} out=trimmed.fastq.gz stats=adapter_stats.txt ref=${adapters} \\
+        ktrim=r k=${params.adapter_k} mink=${params.adapter_mink} hdist=${params.hdist} tpe tbo \\
+        minlen=${params.minlen}
+    """
+}
+
+process contaminant_filter {
+    tag "${sample.id}"
+    label 'bbtools'
+    publishDir { "${params.outdir}/reads/${sample.id}/contaminant_filter" }, pattern: '*.txt', mode: 'copy', overwrite: true
+
+    input:
+    tuple val(sample), path(reads)
+    path contaminant
+
+    output:
+    tuple val(sample), path('filtered.fastq.gz'), emit: reads
+    tuple val(sample), path('contaminant_stats.txt'), emit: stats
+
+    script:
+    """
+    bbduk.sh ${jvm(task)} ordered=t interleaved=${sample.paired} \\
+        in=${reads} out=filtered.fastq.gz stats=contaminant_stats.txt ref=${contaminant} \\
+        k=${params.contaminant_k} hdist=${params.hdist}
+    """
+}
+
+process quality_trim {
+    tag "${sample.id}"
+    label 'bbtools'
+    publishDir { "${params.outdir}/reads/${sample.id}/quality_trim" }, pattern: '*.txt', mode: 'copy', overwrite: true
+
+    input:
+    tuple val(sample), path(reads)
+
+    output:
+    tuple val(sample), path('clean.fastq.gz'), emit: reads
+    tuple val(sample), path('{quality_stats,read_lengths}.txt'), emit: stats
+
+    script:
+    """
+    bbduk.sh ${jvm(task)} ordered=t interleaved=${sample.paired} \\
+        in=${reads} out=clean.fastq.gz stats=quality_stats.txt lhist=read_lengths.txt histbefore=f \\
+        qtrim=r trimq=${params.trimq} minlen=${params.minlen}
+    """
+}
+
+process map {
+    tag "${sample.id}"
+    label 'bbtools'
+    publishDir { "${params.outdir}/reads/${sample.id}/map" }, mode: 'copy', overwrite: true
+
+    input:
+    tuple val(sample), path(reads)
+    path reference
+
+    output:
+    tuple val(sample), path('mapped.bam'), path('mapped.bam.bai'), emit: alignments
+    tuple val(sample), path('{coverage,map_inserts,map_stats}.txt'), emit: stats
+
+    script:
+    """
+    bbmap.sh ${jvm(task)} ordered=t interleaved=${sample.paired} deterministic=t \\
+        in=${reads} ref=${reference} nodisk trimreaddescriptions=t out=stdout.sam \\
+        covstats=coverage.txt ihist=map_inserts.txt statsfile=map_stats.txt \\
+        | samtools sort -m 200M -o mapped.bam
+    samtools index mapped.bam
+    """
+}
+
+// Trimming removes the adapters, so they are looked for in the raw reads. Quality trimming
+// shortens the overlap between mates, so the reads are merged from before it.
+process merge {
+    tag "${sample.id}"
+    label 'bbtools'
+    publishDir { "${params.outdir}/reads/${sample.id}/merge" }, mode: 'copy', overwrite: true
+
+    input:
+    tuple val(sample), path(raw, arity: '1..2'), path(reads)
+
+    output:
+    tuple val(sample), path('merged.fastq.gz'), path('unmerged.fastq.gz'), path('adapters.fa'), emit: reads
+    tuple val(sample), path('merge_inserts.txt'), emit: stats
+
+    script:
+    """
+    bbmerge.sh ${jvm(task)} interleaved=t ${in_flags(raw)} outa=adapters.fa reads=1m
+    bbmerge.sh ${jvm(task)} ordered=t interleaved=t \\
+        in=${reads} out=merged.fastq.gz outu=unmerged.fastq.gz ihist=merge_inserts.txt
+    """
+}
+
+// Java needs room beside its heap. With -eoom it exits with 3 when the heap is full.
+def jvm(task) {
+    "-Xmx${(task.memory * 0.75).toMega()}m -eoom threads=${task.cpus}"
+}
+
+def in_flags(files) {
+    files.size() == 2 ? "in=${files[0]} in2=${files[1]}" : "in=${files[0]}"
+}
+
+workflow reads {
+    take:
+    plan
+
+    main:
+    // [[id: 'demo', paired: true, lanes: 1], [.../lane1_R1.fastq.gz, .../lane1_R2.fastq.gz]]
+    sheet = channel
+        .fromList(plan.reads.samples.values())
+        .map { row -> [row.subMap('id', 'paired', 'lanes'), row.files.collect { path -> file(path) }] }
+
+    join_lanes(sheet.filter { sample, _files -> sample.lanes > 1 }, plan.code.join_lanes)
+    raw = sheet.filter { sample, _files -> sample.lanes == 1 }.mix(join_lanes.out)
+
+    // A plain file, unlike a queue channel, is not used up: every sample gets it.
+    adapter_trim(raw, file(plan.reads.adapters))
+    contaminant_filter(adapter_trim.out.reads, file(plan.reads.contaminant))
+    quality_trim(contaminant_filter.out.reads)
+    map(quality_trim.out.reads, file(plan.reads.reference))
+    merge(raw.join(contaminant_filter.out.reads).filter { sample, _raw, _reads -> sample.paired })
+
+    emit:
+    samples = sheet.map { sample, files -> [sample.id, files] }
+    stats = adapter_trim.out.stats.mix(contaminant_filter.out.stats, quality_trim.out.stats, map.out.stats, merge.out.stats)
+}

@@ -1,0 +1,230 @@
+# Read preprocessing with BBTools. The twin of reads.nf.
+#
+#   adapter_trim > contaminant_filter > quality_trim > map
+#                                     > merge
+#
+# Between steps a sample is one file, with the mates of a pair next to each other (interleaved).
+# `ordered=t` keeps the reads in order however many threads there are.
+
+# {"demo": {"paired": True, "lanes": 1, "files": [".../lane1_R1.fastq.gz", ".../lane1_R2.fastq.gz"]}}
+SAMPLES = plan["reads"]["samples"]
+BBTOOLS_IMAGE = "docker://quay.io/biocontainers/bbmap:40.02--h09cc210_0"
+
+
+wildcard_constraints:
+    sample="[^/]+",
+
+
+def raw_reads(wildcards):
+    sample = SAMPLES[wildcards.sample]
+    return rules.join_lanes.output if sample["lanes"] > 1 else sample["files"]
+
+
+def is_paired(wildcards):
+    return str(SAMPLES[wildcards.sample]["paired"]).lower()
+
+
+def memory(wildcards, attempt):
+    return config["memory_gb"] * 1024 * 2 ** (attempt - 1)
+
+
+# Java needs room beside its heap. With -eoom it exits with 3 when the heap is full.
+def jvm(wildcards, threads, resources):
+    return f"-Xmx{resources.mem_mb * 3 // 4}m -eoom threads={threads}"
+
+
+def in_flags(wildcards, input):
+    return " ".join(f"{flag}={file}" for flag, file in zip(["in", "in2"], input.raw))
+
+
+# Only for a sample on several rows of the samplesheet.
+rule join_lanes:
+    input:
+        lambda wildcards: SAMPLES[wildcards.sample]["files"],
+    output:
+        f"{WORK}/reads/{{sample}}/join_lanes/joined.fastq.gz",
+    log:
+        f"{LOGS}/join_lanes/{{sample}}.log",
+    benchmark:
+        f"{BENCHMARKS}/join_lanes/{{sample}}.tsv"
+    params:
+        lanes=lambda wildcards: SAMPLES[wildcards.sample]["lanes"],
+        code=plan["code"]["join_lanes"],
+    shell:
+        "twinflow-step join_lanes {output} {params.lanes} --files {input} 2> {log}"
+
+
+rule adapter_trim:
+    input:
+        raw=raw_reads,
+        adapters=plan["reads"]["adapters"],
+    output:
+        reads=f"{WORK}/reads/{{sample}}/adapter_trim/trimmed.fastq.gz",
+        stats=f"{OUT}/reads/{{sample}}/adapter_trim/adapter_stats.txt",
+    log:
+        f"{LOGS}/adapter_trim/{{sample}}.log",
+    benchmark:
+        f"{BENCHMARKS}/adapter_trim/{{sample}}.tsv"
+    conda:
+        "bbtools.yml"
+    container:
+        BBTOOLS_IMAGE
+    threads: config["threads"]
+    resources:
+        mem_mb=memory,
+    params:
+        jvm=jvm,
+        paired=is_paired,
+        in_flags=in_flags,
+        k=config["adapter_k"],
+        mink=config["adapter_mink"],
+        hdist=config["hdist"],
+        minlen=config["minlen"],
+    shell:
+        """
+        bbduk.sh {params.jvm} ordered=t interleaved={params.paired} \\
+            {params.in_flags} out={output.reads} stats={output.stats} ref={input.adapters} \\
+            ktrim=r k={params.k} mink={params.mink} hdist={params.hdist} tpe tbo \\
+            minlen={params.minlen} 2> {log}
+        """
+
+
+rule contaminant_filter:
+    input:
+        reads=rules.adapter_trim.output.reads,
+        contaminant=plan["reads"]["contaminant"],
+    output:
+        reads=f"{WORK}/reads/{{sample}}/contaminant_filter/filtered.fastq.gz",
+        stats=f"{OUT}/reads/{{sample}}/contaminant_filter/contaminant_stats.txt",
+    log:
+        f"{LOGS}/contaminant_filter/{{sample}}.log",
+    benchmark:
+        f"{BENCHMARKS}/contaminant_filter/{{sample}}.tsv"
+    conda:
+        "bbtools.yml"
+    container:
+        BBTOOLS_IMAGE
+    threads: config["threads"]
+    resources:
+        mem_mb=memory,
+    params:
+        jvm=jvm,
+        paired=is_paired,
+        k=config["contaminant_k"],
+        hdist=config["hdist"],
+    shell:
+        """
+        bbduk.sh {params.jvm} ordered=t interleaved={params.paired} \\
+            in={input.reads} out={output.reads} stats={output.stats} ref={input.contaminant} \\
+            k={params.k} hdist={params.hdist} 2> {log}
+        """
+
+
+rule quality_trim:
+    input:
+        reads=rules.contaminant_filter.output.reads,
+    output:
+        reads=f"{WORK}/reads/{{sample}}/quality_trim/clean.fastq.gz",
+        stats=f"{OUT}/reads/{{sample}}/quality_trim/quality_stats.txt",
+        lengths=f"{OUT}/reads/{{sample}}/quality_trim/read_lengths.txt",
+    log:
+        f"{LOGS}/quality_trim/{{sample}}.log",
+    benchmark:
+        f"{BENCHMARKS}/quality_trim/{{sample}}.tsv"
+    conda:
+        "bbtools.yml"
+    container:
+        BBTOOLS_IMAGE
+    threads: config["threads"]
+    resources:
+        mem_mb=memory,
+    params:
+        jvm=jvm,
+        paired=is_paired,
+        trimq=config["trimq"],
+        minlen=config["minlen"],
+    shell:
+        """
+        bbduk.sh {params.jvm} ordered=t interleaved={params.paired} \\
+            in={input.reads} out={output.reads} stats={output.stats} lhist={output.lengths} histbefore=f \\
+            qtrim=r trimq={params.trimq} minlen={params.minlen} 2> {log}
+        """
+
+
+rule map:
+    input:
+        reads=rules.quality_trim.output.reads,
+        reference=plan["reads"]["reference"],
+    output:
+        bam=f"{OUT}/reads/{{sample}}/map/mapped.bam",
+        index=f"{OUT}/reads/{{sample}}/map/mapped.bam.bai",
+        coverage=f"{OUT}/reads/{{sample}}/map/coverage.txt",
+        inserts=f"{OUT}/reads/{{sample}}/map/map_inserts.txt",
+        stats=f"{OUT}/reads/{{sample}}/map/map_stats.txt",
+    log:
+        f"{LOGS}/map/{{sample}}.log",
+    benchmark:
+        f"{BENCHMARKS}/map/{{sample}}.tsv"
+    conda:
+        "bbtools.yml"
+    container:
+        BBTOOLS_IMAGE
+    threads: config["threads"]
+    resources:
+        mem_mb=memory,
+    params:
+        jvm=jvm,
+        paired=is_paired,
+    shell:
+        """
+        exec 2> {log}
+        bbmap.sh {params.jvm} ordered=t interleaved={params.paired} deterministic=t \\
+            in={input.reads} ref={input.reference} nodisk trimreaddescriptions=t out=stdout.sam \\
+            covstats={output.coverage} ihist={output.inserts} statsfile={output.stats} \\
+            | samtools sort -m 200M -T {resources.tmpdir:q} -o {output.bam}
+        samtools index {output.bam}
+        """
+
+
+# Trimming removes the adapters, so they are looked for in the raw reads. Quality trimming
+# shortens the overlap between mates, so the reads are merged from before it.
+rule merge:
+    input:
+        raw=raw_reads,
+        reads=rules.contaminant_filter.output.reads,
+    output:
+        merged=f"{OUT}/reads/{{sample}}/merge/merged.fastq.gz",
+        unmerged=f"{OUT}/reads/{{sample}}/merge/unmerged.fastq.gz",
+        adapters=f"{OUT}/reads/{{sample}}/merge/adapters.fa",
+        inserts=f"{OUT}/reads/{{sample}}/merge/merge_inserts.txt",
+    log:
+        f"{LOGS}/merge/{{sample}}.log",
+    benchmark:
+        f"{BENCHMARKS}/merge/{{sample}}.tsv"
+    conda:
+        "bbtools.yml"
+    container:
+        BBTOOLS_IMAGE
+    threads: config["threads"]
+    resources:
+        mem_mb=memory,
+    params:
+        jvm=jvm,
+        in_flags=in_flags,
+    shell:
+        """
+        exec 2> {log}
+        bbmerge.sh {params.jvm} interleaved=t {params.in_flags} outa={output.adapters} reads=1m
+        bbmerge.sh {params.jvm} ordered=t interleaved=t \\
+            in={input.reads} out={output.merged} outu={output.unmerged} ihist={output.inserts}
+        """
+
+
+PAIRED = [name for name, sample in SAMPLES.items() if sample["paired"]]
+READS_RESULTS = [
+    *expand(rules.adapter_trim.output.stats, sample=list(SAMPLES)),
+    *expand(rules.contaminant_filter.output.stats, sample=list(SAMPLES)),
+    *expand(rules.quality_trim.output[1:], sample=list(SAMPLES)),
+    *expand(rules.map.output, sample=list(SAMPLES)),
+    *expand(rules.merge.output, sample=PAIRED),
+]
