@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from twinflow.dropout.counters.model import Filters, Tally
 from twinflow.dropout.counters.streams import htslib_path, open_content, read_head
@@ -17,23 +17,19 @@ SECONDARY, DUPLICATE, SUPPLEMENTARY = 0x100, 0x400, 0x800
 
 NAMES_IN_MEMORY = 200_000
 # QNAME, FLAG, RNAME, POS and MAPQ. Without the bases, a CRAM needs no reference.
-CRAM_FIELDS = "required_fields=0x1f"
+CRAM_FIELDS = b"required_fields=0x1f"
 
 Alignment = tuple[str, int, int, int]  # name, flag, position, mapping quality
 
 
 @contextmanager
-def open_alignments(path: str, *options: str) -> Iterator["pysam.AlignmentFile"]:
+def open_alignments(path: str, *options: bytes) -> Iterator["pysam.AlignmentFile"]:
     import pysam
 
     pysam.set_verbosity(0)
     os.environ["REF_PATH"] = os.devnull  # where this is unset, htslib may download references
-    with (
-        htslib_path(path) as name,
-        pysam.AlignmentFile(
-            name, check_sq=False, format_options=[option.encode() for option in options]
-        ) as file,
-    ):
+    settings: dict[str, Any] = {"check_sq": False, "format_options": list(options)}
+    with htslib_path(path) as name, pysam.AlignmentFile(name, **settings) as file:
         yield file
 
 

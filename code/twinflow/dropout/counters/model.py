@@ -55,7 +55,7 @@ class Count(NamedTuple):
 
 
 class Part(NamedTuple):
-    """One lane or chunk of a step's output: a file, two mate files, or copies of one file."""
+    """One lane or chunk of a step's output: a file, or two files of mates."""
 
     paths: tuple[str, ...]
     count: Count  # type: ignore[assignment]  # hides tuple.count

@@ -27,7 +27,7 @@ def compression_of(raw: io.BufferedReader) -> str:
 
 
 @contextmanager
-def open_content(path: str) -> Iterator[BinaryIO]:
+def open_content(path: str, keep_byte_order_mark: bool = False) -> Iterator[BinaryIO]:
     with storage.open_binary(path) as raw:
         if compression := compression_of(raw):
             from xopen import xopen
@@ -35,7 +35,7 @@ def open_content(path: str) -> Iterator[BinaryIO]:
             with xopen(raw, "rb", format=compression, threads=0) as stream:
                 yield stream
         else:
-            if raw.peek(3).startswith(BYTE_ORDER_MARK):
+            if raw.peek(3).startswith(BYTE_ORDER_MARK) and not keep_byte_order_mark:
                 raw.read(3)
             yield cast(BinaryIO, raw)
 
