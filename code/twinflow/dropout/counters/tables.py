@@ -13,6 +13,9 @@ from twinflow.dropout.counters.streams import HEAD_SIZE, open_content, read_head
 ROWS_TO_JUDGE_BY = 200
 # Not float(): "nan" and "infinity" are also words.
 NUMBER = re.compile(r"\s*[-+]?(\d+[.,]?\d*|\.\d+)([eE][-+]?\d+)?%?\s*")
+MISSING = ("", ".", "NA", "NaN", "nan")
+# Above a matrix whose columns are named by numbers, only the corner shows that it is a header.
+CORNER = re.compile(r"(?i)(gene|sample|feature|transcript|otu|asv)?[ _]?(id|name)?")
 BED_PREAMBLE = (b"#", b"track ", b"browser ")
 
 
@@ -68,14 +71,14 @@ def _layout(separator: str, rows: list[list[str]], commented: list[str]) -> Layo
         return None
 
     heads_numbers = any(
-        cell not in ("NA", ".", "") and not NUMBER.fullmatch(cell) and _are_numbers(below)
+        cell not in MISSING and not NUMBER.fullmatch(cell) and _are_numbers(below)
         for cell, *below in zip(*rows, strict=True)
     )
-    if heads_numbers or (rest and not first[0] and all(row[0] for row in rest)):
+    if heads_numbers or (len(first) > 2 and rest and rest[0][0] and CORNER.fullmatch(first[0])):
         return Layout(separator, tuple(first), titles + 1)
     if len(commented) == len(first):
         return Layout(separator, tuple(commented), titles)
-    if _are_names(first):
+    if _are_names(first) and not _has_number_column(rest):
         return Layout(separator, tuple(first), titles + 1)
     return Layout(separator, _numbered(len(first)), titles)
 
@@ -104,7 +107,7 @@ def _are_names(cells: list[str]) -> bool:
 
 
 def _are_numbers(cells: Iterable[str]) -> bool:
-    known = [cell for cell in cells if cell not in ("", ".", "NA", "NaN", "nan")]
+    known = [cell for cell in cells if cell not in MISSING]
     return bool(known) and all(map(NUMBER.fullmatch, known))
 
 
