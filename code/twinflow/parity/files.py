@@ -21,6 +21,8 @@ PACKED = ("bam", "cram", "bcf", "binary")
 
 def compare_files(a: str, b: str, allowance: Allowance, result: FileResult) -> None:
     try:
+        if storage.is_pipe(a) or storage.is_pipe(b):
+            raise OSError("it is a pipe or a device")
         with storage.open_binary(a) as one, storage.open_binary(b) as other:
             if _first_difference(one, other) is None:
                 return

@@ -1,7 +1,8 @@
 """Count the files of one step together: mates and copies once, lanes and chunks added up."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 
 from twinflow.dropout import storage
@@ -12,12 +13,25 @@ from twinflow.dropout.counters.model import Count, Filters, Part, add_up
 RECORDS_TO_JUDGE_BY = 20
 
 
+def count_each(paths: Sequence[str], filters: Filters = NO_FILTERS) -> Iterator[Count]:
+    """One count a file, in order. Inflating frees Python's lock, so threads pay."""
+    count = partial(count_file, filters=filters)
+    if len(paths) < 2:
+        yield from map(count, paths)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(streams.THREADS) as pool:
+        yield from pool.map(count, paths)
+
+
 def count_files(paths: Iterable[str], filters: Filters = NO_FILTERS) -> Count:
     return add_up([part.count for part in count_parts(paths, filters)])
 
 
 def count_parts(paths: Iterable[str], filters: Filters = NO_FILTERS) -> list[Part]:
-    counts = {path: count_file(path, filters) for path in sorted(set(paths))}
+    paths = sorted(set(paths))
+    counts = dict(zip(paths, count_each(paths, filters), strict=True))
     originals = {path: counts[path] for path in _without_copies(counts)}
     return sorted(_join_mates(originals), key=lambda part: part.paths)
 
@@ -39,7 +53,7 @@ def _without_copies(counts: dict[str, Count]) -> Iterator[str]:
 
 def _distinct_alignments(paths: list[str]) -> Iterator[str]:
     """Files that do not hold an earlier one's first alignments, in whatever order."""
-    probes: list[set[tuple[str, int]]] = []
+    probes: list[set[tuple[bytes, int]]] = []
     for path in paths:
         wanted = set().union(*probes)
         found = wanted.intersection(_placements(path)) if probes else wanted
@@ -48,7 +62,7 @@ def _distinct_alignments(paths: list[str]) -> Iterator[str]:
             yield path
 
 
-def _placements(path: str) -> Iterator[tuple[str, int]]:
+def _placements(path: str) -> Iterator[tuple[bytes, int]]:
     for name, flag, position, _ in alignments.read_alignments(path):
         if not flag & alignments.UNMAPPED:
             yield name, position

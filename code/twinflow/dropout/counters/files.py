@@ -45,7 +45,10 @@ def _examine(path: str) -> tuple[Format, str, str]:
     try:
         if promised is registry.INDEX and storage.exists(path):
             return promised, "uncounted", ""
+        if storage.is_pipe(path):
+            return promised, "uncounted", "it is a pipe or a device"
         head = read_head(path)
+        format = registry.by_content(head)
     except (FileNotFoundError, NotADirectoryError):
         return promised, "missing", ""
     except IsADirectoryError:
@@ -55,7 +58,6 @@ def _examine(path: str) -> tuple[Format, str, str]:
 
     if not head.strip() and len(head) < HEAD_SIZE:
         return promised, "uncounted" if promised.name and not promised.counter else "empty", ""
-    format = registry.by_content(head)
     if format.role == "binary" and promised.role == "sequence":
         return promised, "unreadable", f"it is not {promised.name.upper()}"
     return format, "data" if format.counter else "uncounted", ""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from twinflow.dropout.counters import alignments, fastq, tables, text, variants
+from twinflow.dropout.counters import alignments, fastq, plugins, tables, text, variants
 from twinflow.dropout.counters.model import Format
 
 SAM_HEADER = rb"(?:@(?:HD|SQ|RG|PG|CO)\t.*\n)*"
@@ -30,9 +30,7 @@ def _is_bed(head: bytes) -> bool:
 
 
 FORMATS = (
-    Format(
-        "bam", "sequence", "fragments", starts(rb"BAM\x01"), alignments.count_alignments, (".bam",)
-    ),
+    Format("bam", "sequence", "fragments", starts(rb"BAM\x01"), alignments.count_bam, (".bam",)),
     Format(
         "cram",
         "sequence",
@@ -142,9 +140,10 @@ UNKNOWN = Format("", "", "", lambda head: False)
 
 
 def by_content(head: bytes) -> Format:
-    return next(format for format in FORMATS if format.matches(head))
+    return next(format for format in (*plugins.registered(), *FORMATS) if format.matches(head))
 
 
 def by_name(path: str) -> Format:
     name = re.sub(r"\.(gz|bgz|bz2|xz|zst)$", "", path.lower())
-    return next((f for f in (INDEX, *FORMATS) if name.endswith(f.suffixes)), UNKNOWN)
+    formats = (*plugins.registered(), INDEX, *FORMATS)
+    return next((format for format in formats if name.endswith(format.suffixes)), UNKNOWN)

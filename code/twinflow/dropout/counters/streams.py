@@ -19,6 +19,23 @@ COMPRESSIONS = {
 }
 # BGZF, the gzip of BAM and bgzip, is a series of whole gzip files and ends with this empty one.
 BGZF_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
+THREADS = min(os.cpu_count() or 1, 4)
+
+being_read: dict[io.BufferedReader, str] = {}  # for a progress bar to watch
+
+
+@contextmanager
+def open_raw(path: str) -> Iterator[io.BufferedReader]:
+    with storage.open_binary(path) as raw:
+        being_read[raw] = path
+        try:
+            yield raw
+        finally:
+            del being_read[raw]
+
+
+def is_bgzf(start: bytes) -> bool:
+    return start[:4] == BGZF_END[:4] and start[10:14] == BGZF_END[10:14]
 
 
 def compression_of(raw: io.BufferedReader) -> str:
@@ -28,7 +45,8 @@ def compression_of(raw: io.BufferedReader) -> str:
 
 @contextmanager
 def open_content(path: str, keep_byte_order_mark: bool = False) -> Iterator[BinaryIO]:
-    with storage.open_binary(path) as raw:
+    """The file's bytes, decompressed."""
+    with open_raw(path) as raw:
         if compression := compression_of(raw):
             from xopen import xopen
 
@@ -66,7 +84,7 @@ def check_complete(path: str) -> None:
     """A BGZF file whose writer was killed is still valid gzip: only its end gives it away."""
     with storage.open_binary(path) as raw:
         start = raw.read(len(BGZF_END))
-        if start[:4] == BGZF_END[:4] and start[12:14] == b"BC":
+        if is_bgzf(start):
             raw.seek(-len(start), os.SEEK_END)
             if raw.read() != BGZF_END:
                 raise EOFError
@@ -85,7 +103,7 @@ def htslib_path(path: str) -> Iterator[str]:
     from concurrent.futures import ThreadPoolExecutor
 
     def feed(pipe_in: int) -> None:
-        opener = storage.open_binary if is_native else open_content
+        opener = open_raw if is_native else open_content
         with suppress(BrokenPipeError), open(pipe_in, "wb") as pipe, opener(path) as stream:
             shutil.copyfileobj(stream, pipe)
 
