@@ -16,3 +16,10 @@ def shared():
     if not beside.is_dir():
         pytest.skip("needs the reference files: set TWINFLOW_SHARED to their folder")
     return beside
+
+
+@pytest.fixture(scope="session")
+def cohort():
+    folder = PROJECT / "data" / "reads"
+    assert folder.is_dir(), "run `make setup` first"
+    return folder
