@@ -104,7 +104,7 @@ process map {
     bbmap.sh ${jvm(task)} ordered=t interleaved=${sample.paired} deterministic=t \\
         in=${reads} ref=${reference} nodisk trimreaddescriptions=t out=stdout.sam \\
         covstats=coverage.txt ihist=map_inserts.txt statsfile=map_stats.txt \\
-        | samtools sort -m 200M -o mapped.bam
+        | samtools sort -m 200M -T ${reads}.part -o mapped.bam
     samtools index mapped.bam
     """
 }

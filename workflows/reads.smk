@@ -8,7 +8,7 @@
 
 # {"demo": {"paired": True, "lanes": 1, "files": [".../lane1_R1.fastq.gz", ".../lane1_R2.fastq.gz"]}}
 SAMPLES = plan["reads"]["samples"]
-BBTOOLS_IMAGE = "docker://quay.io/biocontainers/bbmap:40.02--h09cc210_0"
+BBTOOLS_IMAGE = f"docker://{config['bbtools_image']}"
 
 
 wildcard_constraints:
@@ -82,10 +82,10 @@ rule adapter_trim:
         minlen=config["minlen"],
     shell:
         """
-        bbduk.sh {params.jvm} ordered=t interleaved={params.paired} \\
-            {params.in_flags} out={output.reads} stats={output.stats} ref={input.adapters} \\
-            ktrim=r k={params.k} mink={params.mink} hdist={params.hdist} tpe tbo \\
-            minlen={params.minlen} 2> {log}
+        bbduk.sh {params.jvm} ordered=t interleaved={params.paired} \
+            {params.in_flags} out={output.reads} stats={output.stats} ref={input.adapters} \
+            ktrim=r k={params.k} mink={params.mink} hdist={params.hdist} tpe tbo \
+            minlen={params.minlen} 2>{log}
         """
 
 
@@ -114,9 +114,9 @@ rule contaminant_filter:
         hdist=config["hdist"],
     shell:
         """
-        bbduk.sh {params.jvm} ordered=t interleaved={params.paired} \\
-            in={input.reads} out={output.reads} stats={output.stats} ref={input.contaminant} \\
-            k={params.k} hdist={params.hdist} 2> {log}
+        bbduk.sh {params.jvm} ordered=t interleaved={params.paired} \
+            in={input.reads} out={output.reads} stats={output.stats} ref={input.contaminant} \
+            k={params.k} hdist={params.hdist} 2>{log}
         """
 
 
@@ -145,9 +145,9 @@ rule quality_trim:
         minlen=config["minlen"],
     shell:
         """
-        bbduk.sh {params.jvm} ordered=t interleaved={params.paired} \\
-            in={input.reads} out={output.reads} stats={output.stats} lhist={output.lengths} histbefore=f \\
-            qtrim=r trimq={params.trimq} minlen={params.minlen} 2> {log}
+        bbduk.sh {params.jvm} ordered=t interleaved={params.paired} \
+            in={input.reads} out={output.reads} stats={output.stats} lhist={output.lengths} histbefore=f \
+            qtrim=r trimq={params.trimq} minlen={params.minlen} 2>{log}
         """
 
 
@@ -177,11 +177,11 @@ rule map:
         paired=is_paired,
     shell:
         """
-        exec 2> {log}
-        bbmap.sh {params.jvm} ordered=t interleaved={params.paired} deterministic=t \\
-            in={input.reads} ref={input.reference} nodisk trimreaddescriptions=t out=stdout.sam \\
-            covstats={output.coverage} ihist={output.inserts} statsfile={output.stats} \\
-            | samtools sort -m 200M -T {resources.tmpdir:q} -o {output.bam}
+        exec 2>{log}
+        bbmap.sh {params.jvm} ordered=t interleaved={params.paired} deterministic=t \
+            in={input.reads} ref={input.reference} nodisk trimreaddescriptions=t out=stdout.sam \
+            covstats={output.coverage} ihist={output.inserts} statsfile={output.stats} \
+            | samtools sort -m 200M -T {input.reads}.part -o {output.bam}
         samtools index {output.bam}
         """
 
@@ -213,9 +213,9 @@ rule merge:
         in_flags=in_flags,
     shell:
         """
-        exec 2> {log}
+        exec 2>{log}
         bbmerge.sh {params.jvm} interleaved=t {params.in_flags} outa={output.adapters} reads=1m
-        bbmerge.sh {params.jvm} ordered=t interleaved=t \\
+        bbmerge.sh {params.jvm} ordered=t interleaved=t \
             in={input.reads} out={output.merged} outu={output.unmerged} ihist={output.inserts}
         """
 

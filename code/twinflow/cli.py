@@ -45,6 +45,12 @@ def doctor(_args: argparse.Namespace) -> int:
     return doctor(Path.cwd(), USERS_PATH)
 
 
+def cluster(args: argparse.Namespace) -> int:
+    from twinflow.setup.cluster import run_on_practice_cluster
+
+    return run_on_practice_cluster(args.command)
+
+
 def init(args: argparse.Namespace) -> int:
     init_project(args.folder)
     return 0
@@ -83,6 +89,12 @@ def build_parser() -> argparse.ArgumentParser:
     add("init", init, "copy the workflows into a folder", "twinflow init my_project").add_argument(
         "folder", type=Path, metavar="DIR"
     )
+    add(
+        "cluster",
+        cluster,
+        "start a one-node practice Slurm, and stop it when COMMAND or your shell ends",
+        "twinflow cluster nextflow run main.nf -profile test,slurm,practice",
+    ).add_argument("command", nargs=argparse.REMAINDER, metavar="COMMAND")
     compare.add_arguments(
         add("compare", compare.run, "compare two result folders", "twinflow compare old new")
     )

@@ -7,3 +7,4 @@ scheduler: greedy       # the default starts a solver for every choice
 retries: 2
 default-resources:
   mem_mb: 1024 * 2 ** (attempt - 1)
+  runtime: 240  # minutes; only a cluster looks at it

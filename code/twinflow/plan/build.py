@@ -1,6 +1,5 @@
 """Turn what the user typed into the plan that both engines follow."""
 
-import os
 from pathlib import Path
 from typing import Any
 
@@ -23,12 +22,10 @@ def make_plan(project: Path, given: dict[str, Any], scratch: str | None = None) 
         return {"params": params, "pipelines": [], "banner": parameter_help(schema)}
 
     params["outdir"] = check_outdir(params["outdir"] or "results", problems)
-    machine_mb = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2**20
     plan: dict[str, Any] = {
         "params": params,
         "pipelines": [name for name in PIPELINES if params["pipeline"] in (name, "all")],
         "scratch": scratch or f"{params['outdir']}.work",
-        "max_memory_mb": (params["max_memory_gb"] or 0) * 1024 or machine_mb,
         "code": step_fingerprints(),
     }
     for name in plan["pipelines"]:

@@ -56,6 +56,8 @@ def plan_reads(
     if unmade := [name for name in paths if not params[name] and not paths[name].exists()]:
         problems.append(f"{', '.join(unmade)}: run `twinflow data` to make the example files")
 
+    if params["adapter_mink"] > params["adapter_k"]:
+        problems.append(f"adapter_mink: {params['adapter_mink']} is more than adapter_k")
     for name in EXAMPLE_FASTAS:
         if name not in unmade and (problem := what_is_wrong_with(paths[name], FASTA)):
             problems.append(f"{name}: {problem}")
@@ -73,7 +75,7 @@ def plan_reads(
 
     return {
         "notes": [
-            f"Reads: {len(samples):,} in {paths['samplesheet']}",
+            f"Reads: {len(samples):,} sample(s) in {paths['samplesheet']}",
             f"  Reference: {paths['reference'].name}. Contaminant: {paths['contaminant'].name}.",
         ],
         "samples": {sample: link_sample(sample, lanes) for sample, lanes in samples.items()},

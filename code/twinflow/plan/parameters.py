@@ -62,8 +62,8 @@ def parameter_help(schema: Schema) -> str:
         "",
     ]
     for name, rules in schema.items():
-        kind = "|".join(rules.get("enum", ["path" if rules["type"] == "string" else rules["type"]]))
-        default = "" if rules["default"] is None else f" Default: {str(rules['default']).lower()}."
+        kind = "|".join(rules.get("enum", [rules["type"]]))
+        default = "" if rules["default"] is None else f" Default: {json.dumps(rules['default'])}."
         heading = f"  {name:<15}{kind:<17}"
         lines += textwrap.wrap(
             rules["description"] + default,

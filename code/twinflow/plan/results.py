@@ -38,6 +38,7 @@ TRACKER_RESULTS = [
     "dropout/counts_wide.tsv",
     "dropout/attrition.tsv",
     "dropout/retention.tsv",
+    "dropout/dropout_mqc.tsv",
 ]
 
 

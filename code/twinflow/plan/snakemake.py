@@ -2,12 +2,17 @@
 
 import os
 import sys
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from twinflow.errors import UserError
 from twinflow.plan.build import make_plan
+from twinflow.plan.containers import container_environment
 from twinflow.plan.results import clear_old_results
+from twinflow.plan.versions import record_versions
 
 
 def plan_or_exit(workflow: Any, config: dict[str, Any]) -> dict[str, Any]:
@@ -20,16 +25,31 @@ def plan_or_exit(workflow: Any, config: dict[str, Any]) -> dict[str, Any]:
     if not plan["pipelines"]:
         print(plan["banner"], flush=True)
         os._exit(0)
+    limit_memory(workflow, plan["params"]["max_memory_gb"])
+    if "reads" in plan["pipelines"]:
+        os.environ.update(container_environment(plan))
     if workflow.is_main_process:
         print(plan["banner"], file=sys.stderr)  # stdout may be a DAG on its way to Graphviz
     return plan
 
 
-def clear_stale_results(workflow: Any, plan: dict[str, Any]) -> None:
-    """Snakemake removes an old output when its job starts, which after a failure is never."""
+def limit_memory(workflow: Any, max_memory_gb: int | None) -> None:
+    """Snakemake clamps threads to the machine, but memory only to a limit that it is given."""
+    if "mem_mb" in workflow.global_resources:  # from --resources
+        return
+    if max_memory_gb:
+        workflow.register_resource("mem_mb", max_memory_gb * 1024)
+    elif workflow.is_main_process and workflow.local_exec:
+        workflow.register_resource("mem_mb", psutil.virtual_memory().total // 2**20)
+
+
+def start_run(workflow: Any, plan: dict[str, Any]) -> None:
+    """Clear out what this run replaces, and record the versions that replace it."""
     if workflow.touch:  # --touch declares the old outputs good
         return
     clear_old_results(plan, keep_expected=True)
+    record_versions(plan["params"]["outdir"], "snakemake", metadata.version("snakemake"))
+    # Snakemake removes an old output when its job starts, which after a failure is never.
     for job in workflow.dag.needrun_jobs():
         for output in job.output:
             Path(output).unlink(missing_ok=True)

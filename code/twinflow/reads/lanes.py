@@ -8,7 +8,13 @@ from isal.isal_zlib import error as inflate_error
 
 from twinflow.errors import UserError
 
-DAMAGED = (dnaio.FileFormatError, EOFError, OSError, zlib.error, inflate_error)
+DAMAGED: tuple[type[Exception], ...] = (
+    dnaio.FileFormatError,
+    EOFError,
+    OSError,
+    zlib.error,
+    inflate_error,
+)
 
 
 def join_lanes(output: str, lanes: str, files: list[str]) -> None:

@@ -1,0 +1,2 @@
+executor: slurm
+jobs: 100
