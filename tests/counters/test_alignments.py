@@ -1,7 +1,10 @@
+import gzip
 import http.server
 import random
 import threading
+from pathlib import Path
 
+import pysam
 import pytest
 from counters.makers import SAM_HEADER, alignment, bam, samtools, write
 
@@ -68,6 +71,38 @@ def test_a_pair_counts_once_after_a_filter_took_one_mate(tmp_path, sorted_bam, a
     filtered = str(tmp_path / "filtered.bam")
     samtools("view", "-b", "-q", "20", "-o", filtered, sorted_bam)
     assert count_file(filtered)[1:3] == by_samtools(filtered)
+
+
+def test_orphans_of_both_ends_are_not_taken_for_a_pair(tmp_path, any_size):
+    path = bam(tmp_path / "orphans.bam", alignment("a", 99, 100) + alignment("b", 147, 700))
+    assert count_file(path).count == 2
+
+
+def test_whole_pairs_are_counted_by_their_flags_alone(tmp_path, monkeypatch):
+    pairs = "".join(alignment(f"r{n}", 99, 400) + alignment(f"r{n}", 147, 600) for n in range(50))
+    path = bam(tmp_path / "pairs.bam", pairs + alignment("s", 73) + alignment("s", 133))
+    monkeypatch.setattr(alignments, "LARGE_FILE", 0)
+    monkeypatch.delattr(alignments, "_count_by_name")
+    assert count_file(path)[1:3] == by_samtools(path)
+
+
+def test_records_may_run_across_blocks_and_batches(tmp_path, any_size, monkeypatch):
+    """samtools starts each block with a record; other writers fill their blocks."""
+    long_header = SAM_HEADER + "@CO\tfiller\n" * 20_000
+    aligned = Path(bam(tmp_path / "aligned.bam", library(2, size=4000), long_header))
+    filled = str(tmp_path / "filled.bam")
+    pysam.tabix_compress(write(tmp_path / "bare", gzip.decompress(aligned.read_bytes())), filled)
+    monkeypatch.setattr("twinflow.dropout.counters.bam.BATCH_SIZE", 1)
+    assert (
+        count_file(filled)[1:3] == count_file(str(tmp_path / "bare"))[1:3] == by_samtools(aligned)
+    )
+
+
+def test_a_flipped_bit_anywhere_in_a_block_is_unreadable(tmp_path, any_size):
+    whole = Path(bam(tmp_path / "whole.bam", library(2, size=4000))).read_bytes()
+    for at in (len(whole) // 2, len(whole) - 100, len(whole) - 34):
+        damaged = whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :]
+        assert count_file(write(tmp_path / "damaged.bam", damaged)).state == "unreadable"
 
 
 def test_one_set_of_reads_counts_once_and_lanes_add_up(tmp_path, sorted_bam):

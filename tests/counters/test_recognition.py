@@ -2,6 +2,7 @@ import bz2
 import csv
 import gzip
 import lzma
+import os
 import subprocess
 import sys
 
@@ -44,6 +45,7 @@ SAMPLES = {
     "tsv with missing numbers": ("a\tNA\nb\t4\nc\t5\n", "tsv", 3),
     "csv": ('id,note\n1,"a, b"\n2,"two\nlines"\n', "csv", 2),
     "csv from a spreadsheet": ("Counts;\r\n\r\nid;share\r\na;0,5\r\n;\r\nb;0,25\r\n", "csv", 2),
+    "tsv from an old Mac": ("word\tcount\rthe\t9\rof\t4\r", "tsv", 2),
     "csv with spaces": ("id, n\na, 1\nb, 2\n", "csv", 2),
     "prose": ("It was late, and dark.\n\nShe ran, fell, rose.\n", "text", 3),
     "prose with one comma a line": ("Well, no.\nOh, yes.\n", "text", 2),
@@ -118,6 +120,11 @@ def test_a_missing_file_has_no_count(tmp_path):
     (tmp_path / "link.bam").symlink_to("gone")
     for name in ("absent.bam", "link.bam"):
         assert count_file(str(tmp_path / name))[:5] == ("bam", None, None, "fragments", "missing")
+
+
+def test_a_named_pipe_is_left_alone(tmp_path):
+    os.mkfifo(tmp_path / "reads.fq")
+    assert count_file(str(tmp_path / "reads.fq")).state == "uncounted"
 
 
 def test_damaged_files_are_unreadable_and_say_why(tmp_path):

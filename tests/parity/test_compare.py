@@ -119,7 +119,7 @@ def test_a_variant_files_record_of_how_it_was_made_is_looked_through(run, tmp_pa
         bcf(tmp_path / side / "calls.bcf", str(tmp_path / side / "file"))
     status, output = run(a, b)
     assert status == 0
-    assert "command lines, dates and paths in a header: calls.bcf, file" in output
+    assert "2 files  Looked through command lines, dates and paths" in output
 
 
 @pytest.mark.parametrize(

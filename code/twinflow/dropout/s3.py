@@ -12,6 +12,7 @@ SCHEME = "s3://"
 BUFFER_SIZE = 64 * 1024
 ABSENT = ("404", "NoSuchKey", "NoSuchBucket")
 REFUSALS = {
+    "403": "access was denied",
     "AccessDenied": "access was denied",
     "AllAccessDisabled": "access was denied",
     "InvalidAccessKeyId": "access was denied: AWS does not know the access key",

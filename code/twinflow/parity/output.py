@@ -9,7 +9,6 @@ from xml.etree import ElementTree
 from twinflow.parity.model import Comparison, FileResult, plural
 
 FILES_SHOWN = 50
-NAMES_SHOWN = 2
 SAMPLES_SHOWN = 10
 
 
@@ -104,8 +103,8 @@ def _forgiven(comparison: Comparison) -> list[str]:
             paths_of[what].append(file.path)
     lines = [""]
     for what, paths in sorted(paths_of.items()):
-        names = ", ".join(paths) if len(paths) <= NAMES_SHOWN else plural(len(paths), "file")
-        lines.append(f"{what}: {names}")
+        name = f": {paths[0]}" if len(paths) == 1 else ""
+        lines.append(f"{plural(len(paths), 'file'):>11}  {what}{name}")
     return lines if paths_of else ["", "Nothing was ignored or tolerated."]
 
 

@@ -4,6 +4,7 @@ pysam's wheels inflate with zlib, at half of samtools' speed, and then build an 
 read. Counting needs four fields, so this inflates with ISA-L and looks only at those.
 """
 
+import io
 import struct
 from collections import deque
 from collections.abc import Iterator
@@ -14,9 +15,12 @@ from twinflow.dropout.counters.streams import THREADS, chunks, is_bgzf, open_con
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-BATCH_SIZE = 512 * 1024  # of compressed bytes, for one thread at a time
+READ_SIZE = 1024 * 1024
+BATCH_SIZE = 3 * 1024 * 1024  # inflated, for one thread at a time
+BLOCK_HEADER_SIZE = 18
 FIXED_SIZE = 36
-_int_at = struct.Struct("<i").unpack_from
+LARGEST_RECORD = 256 * 1024 * 1024
+_int_at = struct.Struct("<I").unpack_from
 _fields_at = struct.Struct("<8xiBB4xH").unpack_from
 FIELDS = {
     "names": ["position", "quality", "flag", "mate_position"],
@@ -57,10 +61,9 @@ def _records(path: str) -> Iterator[tuple[bytes, list[int]]]:
         starts, last = [], len(data) - FIXED_SIZE
         while at <= last:
             starts.append(at)
-            (size,) = _int_at(data, at)
-            if size < 32:
-                raise ValueError("a record is malformed")
-            at += size + 4
+            at += _int_at(data, at)[0] + 4
+        if at > len(data) + LARGEST_RECORD:
+            raise ValueError("a record is malformed")
         if at > len(data):
             at = starts.pop()
         yield data, starts
@@ -88,25 +91,35 @@ def _inflate(path: str) -> Iterator[bytes]:
 
     from isal import igzip
 
+    def inflate(blocks: bytes, size: int) -> bytes:
+        with igzip.IGzipFile(fileobj=io.BytesIO(blocks)) as stream:
+            return stream.read(size + 1)  # one more, so that the last checksum is verified
+
     with open_raw(path) as raw, ThreadPoolExecutor(THREADS) as pool:
-        if not is_bgzf(raw.peek(18)):
+        if not is_bgzf(raw.peek(BLOCK_HEADER_SIZE)):
             with open_content(path) as stream:
                 yield from chunks(stream)
             return
         ahead: deque[Future[bytes]] = deque()
-        rest = b""
-        while more := raw.read(BATCH_SIZE):
-            data, end = rest + more, 0
-            while (size := int.from_bytes(data[end + 16 : end + 18], "little") + 1) > 18:
-                if end + size > len(data) or end + 18 > len(data):
-                    break
-                end += size
-            ahead.append(pool.submit(igzip.decompress, data[:end]))
-            rest = data[end:]
-            if len(rest) > BATCH_SIZE:
-                raise ValueError("a block is malformed")
+        for blocks, size in _batches(raw):
+            ahead.append(pool.submit(inflate, blocks, size))
             if len(ahead) > 2 * THREADS:
                 yield ahead.popleft().result()
         yield from (batch.result() for batch in ahead)
-        if rest:
-            raise EOFError
+
+
+def _batches(raw: io.BufferedReader) -> Iterator[tuple[bytes, int]]:
+    """Runs of whole BGZF blocks, each with the size that it inflates to."""
+    data = b""
+    while data := data + raw.read(max(0, READ_SIZE - len(data))):
+        end = size = 0
+        while size < BATCH_SIZE and end + BLOCK_HEADER_SIZE <= len(data):
+            block_end = end + int.from_bytes(data[end + 16 : end + 18], "little") + 1
+            if block_end > len(data) or not is_bgzf(data[end : end + BLOCK_HEADER_SIZE]):
+                break
+            end = block_end
+            size += min(int.from_bytes(data[end - 4 : end], "little"), 65536)
+        if not end:
+            raise ValueError("a block is cut short or malformed")
+        yield data[:end], size
+        data = data[end:]

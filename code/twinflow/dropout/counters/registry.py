@@ -129,7 +129,7 @@ FORMATS = (
         "csv",
         "table",
         "rows",
-        lambda head: tables.layout_of(head, ",;"),
+        lambda head: tables.layout_of(head, ";,"),
         tables.count_table,
         (".csv",),
     ),

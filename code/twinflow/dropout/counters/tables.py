@@ -25,7 +25,7 @@ class Layout(NamedTuple):
     rows_above: int  # the header, and any title: neither comments nor data
 
 
-def layout_of(head: bytes, separators: str = "\t,;") -> Layout | None:
+def layout_of(head: bytes, separators: str = "\t;,") -> Layout | None:
     """How the start of a file divides into columns, or None if it does not."""
     if head.lstrip().startswith((b"{", b"[")):  # JSON has commas too
         return None
@@ -123,11 +123,11 @@ def count_table(path: str, _filters: Filters) -> Tally:
     layout = layout_of(read_head(path))
     assert layout, "only a recognised table is counted"
     with open_content(path) as stream:
+        text = io.TextIOWrapper(stream, "utf-8", errors="replace")
         if layout.separator == "\t":
-            rows = sum(1 for line in stream if not (line.isspace() or line.startswith(b"#")))
+            rows = sum(1 for line in text if not (line.isspace() or line[0] == "#"))
         else:
-            text = io.TextIOWrapper(stream, "utf-8", errors="replace", newline="")
-            lines = (line for line in text if not line.startswith("#"))
+            lines = (line for line in text if line[0] != "#")
             rows = sum(1 for _ in split_rows(lines, layout.separator))
     rows -= layout.rows_above
     return Tally(rows, rows, layout.columns)
