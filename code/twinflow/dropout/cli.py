@@ -1,0 +1,40 @@
+"""The `dropout` command. It starts once per sample, so each subcommand imports only its own."""
+
+import sys
+
+from twinflow.dropout.errors import DropoutError
+
+
+def main(argv: list[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    try:
+        # The pipelines' own call. Building the parser would cost more than counting a small file.
+        if len(argv) == 3 and argv[0] == "track" and not any(a.startswith("-") for a in argv):
+            return track(argv[1], argv[2])
+        from twinflow.dropout.commands import run
+
+        return run(argv)
+    except DropoutError as error:
+        message = str(error)
+    except OSError as error:
+        message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except KeyboardInterrupt:
+        return 130
+    print(f"dropout: {message}", file=sys.stderr)
+    return 2
+
+
+def track(plan_path: str, record_path: str) -> int:
+    import json
+
+    from twinflow.dropout.record import make_record
+    from twinflow.dropout.records import write_record
+
+    try:
+        with open(plan_path, "rb") as stream:
+            plan = json.load(stream)
+        plan["steps"], plan["tracker"]
+    except (ValueError, KeyError, TypeError):
+        raise DropoutError(f"{plan_path} is not a plan from track.nf or track.smk") from None
+    write_record(record_path, make_record(plan))
+    return 0

@@ -1,0 +1,1 @@
+"""One adapter per engine. Each yields the tasks of a run."""

@@ -1,0 +1,85 @@
+"""Keep the records in a `dropout/` folder: one JSON file a sample, and none that is stale."""
+
+import json
+import os
+from collections.abc import Iterable
+
+from twinflow.dropout.errors import DropoutError
+from twinflow.dropout.schema import SCHEMA_VERSION, Record
+
+SAFE = frozenset(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-")
+LONGEST_NAME = 200
+
+
+def file_stem(sample: str) -> str:
+    """The id, percent-encoded: `../x` stays inside the folder, and no two ids share a file."""
+    stem = "".join(chr(byte) if byte in SAFE else f"%{byte:02X}" for byte in sample.encode())
+    if len(stem) <= LONGEST_NAME:
+        return stem
+    import hashlib
+
+    return stem[: LONGEST_NAME - 17] + "-" + hashlib.sha256(stem.encode()).hexdigest()[:16]
+
+
+def record_path(outdir: str, sample: str) -> str:
+    return os.path.join(outdir, "samples", file_stem(sample) + ".json")
+
+
+def write_if_changed(path: str, text: str) -> None:
+    """An unchanged file keeps its time, so that Snakemake repeats nothing for it."""
+    try:
+        with open(path, encoding="utf-8", newline="") as old:
+            if old.read() == text:
+                return
+    except FileNotFoundError:
+        os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
+    with open(path, "w", encoding="utf-8", newline="") as new:
+        new.write(text)
+
+
+def write_record(path: str, record: Record) -> None:
+    write_if_changed(path, json.dumps(record, indent=1) + "\n")
+
+
+def read_record(path: str) -> Record:
+    try:
+        with open(path, "rb") as stream:
+            record: Record = json.load(stream)
+        version = record["schema_version"]
+    except (ValueError, KeyError, TypeError):
+        raise DropoutError(f"{path} is not a record of `dropout track`") from None
+    if version != SCHEMA_VERSION:
+        raise DropoutError(f"{path} has schema version {version}; this is {SCHEMA_VERSION}")
+    return record
+
+
+def read_records(outdir: str) -> list[Record]:
+    records = [record for _, record in _records_in(outdir)]
+    if not records:
+        raise DropoutError(
+            f"no records in {outdir}/samples: run `dropout report`, or give --outdir"
+        )
+    return records
+
+
+def publish_records(outdir: str, records: list[Record]) -> None:
+    paths = {record_path(outdir, record["sample"]): record for record in records}
+    for path, record in paths.items():
+        write_record(path, record)
+    for path, _ in _records_in(outdir, but=paths):
+        os.remove(path)
+
+
+def _records_in(outdir: str, but: Iterable[str] = ()) -> list[tuple[str, Record]]:
+    """Only files that we wrote: anything else there is the user's."""
+    folder = os.path.join(outdir, "samples")
+    names = os.listdir(folder) if os.path.isdir(folder) else []
+    found = []
+    for path in sorted({os.path.join(folder, name) for name in names}.difference(but)):
+        try:
+            record = read_record(path)
+        except (DropoutError, OSError):
+            continue
+        if path == record_path(outdir, record.get("sample", "")):
+            found.append((path, record))
+    return found

@@ -1,0 +1,1 @@
+"""What people read: the terminal text, the page and the messages."""

@@ -1,0 +1,195 @@
+"""What `dropout report` and `dropout why` print."""
+
+import os
+import shlex
+from collections import Counter
+from statistics import median
+
+from twinflow.dropout.cohort import Cell, Step
+from twinflow.dropout.diagnosis import STATUSES, Diagnosis
+from twinflow.dropout.schema import INPUT
+from twinflow.dropout.tables import Results
+
+MOST_SAMPLES_SHOWN = 15
+
+
+def printable(text: str) -> str:
+    """Users' text must not steer the terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def headline(results: Results) -> str:
+    statuses = Counter(diagnosis.status for diagnosis in results.diagnoses)
+    tally = ", ".join(f"{statuses[s]} {s}" for s in reversed(STATUSES) if statuses[s])
+    steps = sum(step.name != INPUT for step in results.cohort.steps)
+    systemic = [step.name for step, verdict in results.verdicts.items() if verdict == "systemic"]
+    loss = f"Systemic loss at {', '.join(systemic)}." if systemic else "No systemic loss."
+    if not systemic and "undetermined" in results.verdicts.values():
+        loss = "Too few samples to tell whether the loss is systemic."
+    if not systemic and results.cohort.trace_only:
+        loss = "Only the trace is left, so nothing was counted."
+    return f"{_many(len(results.diagnoses), 'sample')}, {_many(steps, 'step')}: {tally}. {loss}"
+
+
+def summary(results: Results) -> str:
+    blocks = [[headline(results)], _step_lines(results), _sample_lines(results)]
+    if results.cohort.cut_off:
+        blocks[0].append("The run was cut off, so later steps may be absent for every sample.")
+    return "\n".join(_text(block) for block in blocks if block)
+
+
+def next_move(results: Results, outdir: str) -> str:
+    page = os.path.join(outdir, "report.html")
+    troubled = _troubled(results)
+    if not troubled:
+        return _text([f"Next: open {page}"])
+    sample = troubled[0].sample
+    option = "" if os.path.normpath(outdir) == "dropout" else f"--outdir {shlex.quote(outdir)} "
+    option += "-- " if sample.startswith("-") else ""
+    return _text([f"Next: dropout why {option}{shlex.quote(sample)}, or open {page}"])
+
+
+def why(results: Results, sample: str, cause_of: dict[str, str]) -> str:
+    """One sample's path beside the cohort's. `cause_of` holds its failed steps' log lines."""
+    diagnosis = next(d for d in results.diagnoses if d.sample == sample)
+    where = f" at {diagnosis.cell.step.name}" if diagnosis.cell else ""
+    title = f"{sample}: {diagnosis.status}{where}" + (diagnosis.reason and f" ({diagnosis.reason})")
+    path = results.cohort.path_of(sample)
+    rows = [("", "step", "count", "unit", "kept", "median count", "median kept", "state")]
+    rows += [_path_row(cell, cell is diagnosis.cell) for cell in path]
+    blocks = [[title], _columns(rows, right={2, 4, 5, 6})]
+
+    details = results.cohort.records[sample]["run"]["steps"]
+    for cell in path:
+        if cell is diagnosis.cell or cell.state in ("failed", "unreadable"):
+            # A step that never ran has no log: its parent's shows what was handed on.
+            step = cell.step.name if cell.entry or not cell.parent else cell.parent.step.name
+            facts = {"cause": cause_of.get(step), **details.get(step, {})}
+            files = facts.pop("files", None)
+            facts["files"] = ", ".join(files) if isinstance(files, list) else None
+            lines = [f"  {k + ':':9}{v}" for k, v in facts.items() if v not in (None, "")]
+            blocks.append([step, *lines] if lines else [])
+    if diagnosis.cell and diagnosis.status in ("dropped", "low"):
+        blocks.append([_advice(diagnosis.cell.step, results.verdicts[diagnosis.cell.step])])
+    return "\n".join(_text(block) for block in blocks if block)
+
+
+def _advice(step: Step, verdict: str) -> str:
+    if verdict == "systemic" and step.name == INPUT:
+        return "Every sample arrives empty: check the delivery and the samplesheet."
+    if verdict == "systemic":
+        never_ran = sum(cell.entry is None for cell in step.cells.values()) > len(step.cells) / 2
+        if never_ran:
+            return (
+                f"{step.name} never ran for most samples: check its wiring. In Nextflow, a "
+                "reference passed as a queue channel is used up by the first sample."
+            )
+        return f"Most samples lose their data at {step.name}: check that step's parameters."
+    if verdict == "undetermined":
+        return f"Too few samples to tell: check both the library and {step.name}'s parameters."
+    return f"Most samples pass {step.name}: check this sample's library, not the step."
+
+
+def _step_lines(results: Results) -> list[str]:
+    lines = []
+    named = {diagnosis.cell.step for diagnosis in results.diagnoses if diagnosis.cell}
+    for step, verdict in results.verdicts.items():
+        share = step.median_share
+        halved = share is not None and share <= 0.5
+        if verdict == "systemic" or (verdict == "undetermined" and halved and step not in named):
+            kept = f"The median sample kept {_percent(share)} at {step.name}. " if halved else ""
+            failed = sum(cell.state == "failed" for cell in step.cells.values())
+            broken = failed > len(step.cells) / 2 and f"Most tasks of {step.name} failed."
+            lines.append(f"  {kept}{broken or _advice(step, verdict)}")
+    return lines
+
+
+def _troubled(results: Results) -> list[Diagnosis]:
+    def gravity(d: Diagnosis) -> tuple[int, int]:
+        return STATUSES.index(d.status), d.cell.step.depth if d.cell else 0
+
+    return sorted((d for d in results.diagnoses if d.cell), key=gravity)
+
+
+def _sample_lines(results: Results) -> list[str]:
+    troubled = _troubled(results)
+    # Skipping a branch is everyday; a side failure, a bad file or a weak lane is not.
+    noted = [d for d in results.diagnoses if not d.cell and d.reason.partition("skipped ")[0]]
+    shown = (troubled + noted)[:MOST_SAMPLES_SHOWN]
+    records = results.cohort.records
+    rows = []
+    for d in shown:
+        problems = {
+            s["problem"] for s in records[d.sample]["run"]["steps"].values() if "problem" in s
+        }
+        remark = [_others(d.cell)] if d.cell and d.cell.count is not None else []
+        remark += d.reason.split("; ")[1 if d.cell else 0 :] + sorted(problems)
+        remark = [r for r in remark if r and not r.startswith("data kept")]
+        rows.append(("", d.sample, _what_happened(d), f"({'; '.join(remark)})" if remark else ""))
+    lines = _columns(rows, right=set())
+    if more := len(troubled) + len(noted) - len(shown):
+        lines.append(f"  ... and {more} more in retention.tsv")
+    alone = [d for d in troubled if d.status in ("dropped", "low") and d.cell and d.cell.entry]
+    if any(d.cell and results.verdicts[d.cell.step] == "sample_specific" for d in alone):
+        lines += [
+            "",
+            "Where other samples pass the same step, check the sample's library or input.",
+        ]
+    return lines
+
+
+def _what_happened(diagnosis: Diagnosis) -> str:
+    cell, last = diagnosis.cell, diagnosis.last_nonzero
+    if cell is None:
+        return "retained"
+    step = cell.step.name
+    if diagnosis.status in ("failed", "unfinished"):
+        return f"{diagnosis.status} at {step}"
+    if cell.count is None:
+        before = f"{last.count:,} at {last.step.name}, then " if last else ""
+        return before + (f"no output at {step}" if cell.entry else f"{step} never ran")
+    if last is None:
+        return f"no {'reads' if cell.unit == 'fragments' else 'data'} at {step}"
+    return f"{last.count:,} > {cell.count:,} at {step}"
+
+
+def _others(cell: Cell) -> str:
+    shares = [c.share for c in cell.step.cells.values() if c is not cell and c.share is not None]
+    return f"others kept {_percent(median(shares))}" if any(shares) else ""
+
+
+def _path_row(cell: Cell, marked: bool) -> tuple[str, ...]:
+    counts = [c.count for c in cell.step.cells.values() if c.count is not None]
+    return (
+        ">" if marked else "",
+        cell.step.name,
+        "" if cell.count is None else f"{cell.count:,}",
+        cell.unit,
+        _percent(cell.share),
+        f"{median(counts):,.0f}" if counts else "",
+        _percent(cell.step.median_share),
+        cell.state,
+    )
+
+
+def _columns(rows: list[tuple[str, ...]], right: set[int]) -> list[str]:
+    cells = [[printable(value) for value in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return [
+        "  ".join(
+            v.rjust(widths[n]) if n in right else v.ljust(widths[n]) for n, v in enumerate(row)
+        )
+        for row in cells
+    ]
+
+
+def _text(lines: list[str]) -> str:
+    return "".join(printable(line).rstrip() + "\n" for line in lines)
+
+
+def _percent(share: float | None) -> str:
+    return "" if share is None else f"{share:.1%}".replace(".0%", "%")
+
+
+def _many(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
