@@ -4,7 +4,8 @@
 //                                     > merge
 //
 // Between steps a sample is one file, with the mates of a pair next to each other (interleaved).
-// `ordered=t` keeps the reads in order however many threads there are.
+// `ordered=t` keeps the reads in order however many threads there are, and `-eoom` makes Java exit
+// with 3 when its heap is full.
 
 // Only for a sample on several rows of the samplesheet.
 process join_lanes {
@@ -38,7 +39,8 @@ process adapter_trim {
 
     script:
     """
-    bbduk.sh ${jvm(task)} ordered=t interleaved=${sample.paired} \\
+    bbduk.sh -Xmx${heap(task)} -eoom threads=${task.cpus} \\
+        ordered=t interleaved=${sample.paired} \\
         ${in_flags(raw)} out=trimmed.fastq.gz stats=adapter_stats.txt ref=${adapters} \\
         ktrim=r k=${params.adapter_k} mink=${params.adapter_mink} hdist=${params.hdist} tpe tbo \\
         minlen=${params.minlen}
@@ -60,7 +62,8 @@ process contaminant_filter {
 
     script:
     """
-    bbduk.sh ${jvm(task)} ordered=t interleaved=${sample.paired} \\
+    bbduk.sh -Xmx${heap(task)} -eoom threads=${task.cpus} \\
+        ordered=t interleaved=${sample.paired} \\
         in=${reads} out=filtered.fastq.gz stats=contaminant_stats.txt ref=${contaminant} \\
         k=${params.contaminant_k} hdist=${params.hdist}
     """
@@ -80,12 +83,14 @@ process quality_trim {
 
     script:
     """
-    bbduk.sh ${jvm(task)} ordered=t interleaved=${sample.paired} \\
+    bbduk.sh -Xmx${heap(task)} -eoom threads=${task.cpus} \\
+        ordered=t interleaved=${sample.paired} \\
         in=${reads} out=clean.fastq.gz stats=quality_stats.txt lhist=read_lengths.txt histbefore=f \\
         qtrim=r trimq=${params.trimq} minlen=${params.minlen}
     """
 }
 
+// No pipe into samtools: its exit code would hide that of a BBMap that ran out of memory.
 process map {
     tag "${sample.id}"
     label 'bbtools'
@@ -101,11 +106,13 @@ process map {
 
     script:
     """
-    bbmap.sh ${jvm(task)} ordered=t interleaved=${sample.paired} deterministic=t \\
-        in=${reads} ref=${reference} nodisk trimreaddescriptions=t out=stdout.sam \\
-        covstats=coverage.txt ihist=map_inserts.txt statsfile=map_stats.txt \\
-        | samtools sort -m 200M -T ${reads}.part -o mapped.bam
+    bbmap.sh -Xmx${heap(task)} -eoom threads=${task.cpus} \\
+        ordered=t interleaved=${sample.paired} deterministic=t \\
+        in=${reads} ref=${reference} nodisk trimreaddescriptions=t out=unsorted.sam.gz \\
+        covstats=coverage.txt ihist=map_inserts.txt statsfile=map_stats.txt
+    samtools sort -m 200M -o mapped.bam unsorted.sam.gz
     samtools index mapped.bam
+    rm unsorted.sam.gz
     """
 }
 
@@ -125,15 +132,17 @@ process merge {
 
     script:
     """
-    bbmerge.sh ${jvm(task)} interleaved=t ${in_flags(raw)} outa=adapters.fa reads=1m
-    bbmerge.sh ${jvm(task)} ordered=t interleaved=t \\
+    bbmerge.sh -Xmx${heap(task)} -eoom threads=${task.cpus} \\
+        interleaved=t ${in_flags(raw)} outa=adapters.fa reads=1m
+    bbmerge.sh -Xmx${heap(task)} -eoom threads=${task.cpus} \\
+        ordered=t interleaved=t \\
         in=${reads} out=merged.fastq.gz outu=unmerged.fastq.gz ihist=merge_inserts.txt
     """
 }
 
-// Java needs room beside its heap. With -eoom it exits with 3 when the heap is full.
-def jvm(task) {
-    "-Xmx${(task.memory * 0.75).toMega()}m -eoom threads=${task.cpus}"
+// Java needs room beside its heap.
+def heap(task) {
+    "${(task.memory * 0.75).toMega()}m"
 }
 
 def in_flags(files) {

@@ -4,7 +4,8 @@
 #                                     > merge
 #
 # Between steps a sample is one file, with the mates of a pair next to each other (interleaved).
-# `ordered=t` keeps the reads in order however many threads there are.
+# `ordered=t` keeps the reads in order however many threads there are, and `-eoom` makes Java exit
+# with 3 when its heap is full.
 
 # {"demo": {"paired": True, "lanes": 1, "files": [".../lane1_R1.fastq.gz", ".../lane1_R2.fastq.gz"]}}
 SAMPLES = plan["reads"]["samples"]
@@ -24,13 +25,9 @@ def is_paired(wildcards):
     return str(SAMPLES[wildcards.sample]["paired"]).lower()
 
 
+# Java gets 3/4 of this as heap. The shell works that out, since `params` are not redone on a retry.
 def memory(wildcards, attempt):
     return config["memory_gb"] * 1024 * 2 ** (attempt - 1)
-
-
-# Java needs room beside its heap. With -eoom it exits with 3 when the heap is full.
-def jvm(wildcards, threads, resources):
-    return f"-Xmx{resources.mem_mb * 3 // 4}m -eoom threads={threads}"
 
 
 def in_flags(wildcards, input):
@@ -73,7 +70,6 @@ rule adapter_trim:
     resources:
         mem_mb=memory,
     params:
-        jvm=jvm,
         paired=is_paired,
         in_flags=in_flags,
         k=config["adapter_k"],
@@ -82,10 +78,11 @@ rule adapter_trim:
         minlen=config["minlen"],
     shell:
         """
-        bbduk.sh {params.jvm} ordered=t interleaved={params.paired} \
+        bbduk.sh -Xmx$(({resources.mem_mb} * 3 / 4))m -eoom threads={threads} \
+            ordered=t interleaved={params.paired} \
             {params.in_flags} out={output.reads} stats={output.stats} ref={input.adapters} \
             ktrim=r k={params.k} mink={params.mink} hdist={params.hdist} tpe tbo \
-            minlen={params.minlen} 2>{log}
+            minlen={params.minlen} &>{log}
         """
 
 
@@ -108,15 +105,15 @@ rule contaminant_filter:
     resources:
         mem_mb=memory,
     params:
-        jvm=jvm,
         paired=is_paired,
         k=config["contaminant_k"],
         hdist=config["hdist"],
     shell:
         """
-        bbduk.sh {params.jvm} ordered=t interleaved={params.paired} \
+        bbduk.sh -Xmx$(({resources.mem_mb} * 3 / 4))m -eoom threads={threads} \
+            ordered=t interleaved={params.paired} \
             in={input.reads} out={output.reads} stats={output.stats} ref={input.contaminant} \
-            k={params.k} hdist={params.hdist} 2>{log}
+            k={params.k} hdist={params.hdist} &>{log}
         """
 
 
@@ -139,18 +136,19 @@ rule quality_trim:
     resources:
         mem_mb=memory,
     params:
-        jvm=jvm,
         paired=is_paired,
         trimq=config["trimq"],
         minlen=config["minlen"],
     shell:
         """
-        bbduk.sh {params.jvm} ordered=t interleaved={params.paired} \
+        bbduk.sh -Xmx$(({resources.mem_mb} * 3 / 4))m -eoom threads={threads} \
+            ordered=t interleaved={params.paired} \
             in={input.reads} out={output.reads} stats={output.stats} lhist={output.lengths} histbefore=f \
-            qtrim=r trimq={params.trimq} minlen={params.minlen} 2>{log}
+            qtrim=r trimq={params.trimq} minlen={params.minlen} &>{log}
         """
 
 
+# No pipe into samtools: its exit code would hide that of a BBMap that ran out of memory.
 rule map:
     input:
         reads=rules.quality_trim.output.reads,
@@ -173,16 +171,18 @@ rule map:
     resources:
         mem_mb=memory,
     params:
-        jvm=jvm,
         paired=is_paired,
+        unsorted=f"{WORK}/reads/{{sample}}/unsorted.sam.gz",
     shell:
         """
-        exec 2>{log}
-        bbmap.sh {params.jvm} ordered=t interleaved={params.paired} deterministic=t \
-            in={input.reads} ref={input.reference} nodisk trimreaddescriptions=t out=stdout.sam \
-            covstats={output.coverage} ihist={output.inserts} statsfile={output.stats} \
-            | samtools sort -m 200M -T {input.reads}.part -o {output.bam}
+        exec &>{log}
+        bbmap.sh -Xmx$(({resources.mem_mb} * 3 / 4))m -eoom threads={threads} \
+            ordered=t interleaved={params.paired} deterministic=t \
+            in={input.reads} ref={input.reference} nodisk trimreaddescriptions=t out={params.unsorted} \
+            covstats={output.coverage} ihist={output.inserts} statsfile={output.stats}
+        samtools sort -m 200M -T {params.unsorted} -o {output.bam} {params.unsorted}
         samtools index {output.bam}
+        rm {params.unsorted}
         """
 
 
@@ -209,13 +209,14 @@ rule merge:
     resources:
         mem_mb=memory,
     params:
-        jvm=jvm,
         in_flags=in_flags,
     shell:
         """
-        exec 2>{log}
-        bbmerge.sh {params.jvm} interleaved=t {params.in_flags} outa={output.adapters} reads=1m
-        bbmerge.sh {params.jvm} ordered=t interleaved=t \
+        exec &>{log}
+        bbmerge.sh -Xmx$(({resources.mem_mb} * 3 / 4))m -eoom threads={threads} \
+            interleaved=t {params.in_flags} outa={output.adapters} reads=1m
+        bbmerge.sh -Xmx$(({resources.mem_mb} * 3 / 4))m -eoom threads={threads} \
+            ordered=t interleaved=t \
             in={input.reads} out={output.merged} outu={output.unmerged} ihist={output.inserts}
         """
 

@@ -1,6 +1,5 @@
 """Gather the tables of many tasks into one, sorted so that the order of tasks cannot show."""
 
-from twinflow.books.stats import COLUMNS
 from twinflow.books.tables import PAIR_COLUMNS, read_table, write_table
 
 
@@ -10,7 +9,7 @@ def merge_basic_stats(output: str, books: list[str], tables: list[str]) -> None:
         for book, table in zip(books, tables, strict=True)
         for row in read_table(table)[1]
     ]
-    write_table(output, ["genre", "title", *COLUMNS], sorted(rows))
+    write_table(output, ["genre", "title", *read_table(tables[0])[0]], sorted(rows))
 
 
 def merge_jsd(output: str, tables: list[str]) -> None:

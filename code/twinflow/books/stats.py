@@ -31,10 +31,13 @@ def basic_stats(counts_file: str, output: str) -> None:
 
 def vocabulary_stats(counts: dict[str, int]) -> dict[str, object]:
     total = sum(counts.values())
+    # Added up as floats, as in the tutorial whose figures we reproduce. Exact fractions would
+    # differ by one word for Macbeth, whose running share is at one point 90% precisely.
+    running_shares = accumulate(count / total for count in counts.values())
     return {
         "vocab_size": len(counts),
         "vocab_size_GT1": sum(count > 1 for count in counts.values()),
-        "vocab_size_L90": 1 + sum(10 * seen <= 9 * total for seen in accumulate(counts.values())),
+        "vocab_size_L90": 1 + sum(share <= 0.9 for share in running_shares),
         "longest_word": min(counts, key=lambda word: (-len(word), word)),
         "most_common_word": next(iter(counts)),
         "entropy": fsum(count * log(total / count) for count in counts.values()) / total,

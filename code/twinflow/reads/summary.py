@@ -13,13 +13,19 @@ from twinflow.errors import UserError
 
 # MultiQC's BBTools module reads these, and runs once for each.
 SECTIONS = {
-    "adapter_stats": "Adapter trimming",
-    "contaminant_stats": "Contaminant filter",
-    "quality_stats": "Quality trimming",
     "read_lengths": "Read lengths after trimming",
     "map_inserts": "Insert sizes from mapping",
     "merge_inserts": "Insert sizes from merging",
 }
+COLUMNS = [
+    "% adapter",
+    "% contaminant",
+    "Reads to quality trim",
+    "Reads to map",
+    "% mapped",
+    "Mean depth",
+    "% covered",
+]
 CONFIG = {
     "title": "twinflow reads",
     "no_version_check": True,
@@ -42,15 +48,15 @@ def multiqc(output: str, tracker_table: str, samples: list[str], files: list[str
     """SAMPLES names the sample of each of FILES."""
     with tempfile.TemporaryDirectory() as temporary:
         inputs = Path(temporary, "inputs")
-        mapping: dict[str, dict[str, float]] = {}
+        numbers: dict[str, dict[str, float]] = {}
         for sample, file in zip(samples, map(Path, files), strict=True):
             (inputs / file.stem).mkdir(parents=True, exist_ok=True)
             if file.stem in SECTIONS:
                 shutil.copy(file, inputs / file.stem / sample)
             else:
-                mapping.setdefault(sample, {}).update(OWN_READERS[file.stem](file))
+                numbers.setdefault(sample, {}).update(OWN_READERS[file.stem](file))
         shutil.copy(tracker_table, inputs)
-        (inputs / "mapping_mqc.json").write_text(json.dumps(mapping_table(mapping)))
+        (inputs / "steps_mqc.json").write_text(json.dumps(steps_table(numbers)))
 
         config = Path(temporary, "config.yaml")
         config.write_text(json.dumps(CONFIG))  # JSON is YAML
@@ -60,22 +66,34 @@ def multiqc(output: str, tracker_table: str, samples: list[str], files: list[str
         shutil.move(Path(temporary, "report.html"), output)
 
 
-def mapping_table(mapping: dict[str, dict[str, float]]) -> dict[str, Any]:
+def steps_table(numbers: dict[str, dict[str, float]]) -> dict[str, Any]:
     return {
-        "id": "mapping",
-        "section_name": "Mapping",
-        "description": "From BBMap's map_stats.txt and coverage.txt.",
+        "id": "steps",
+        "section_name": "Trimming, filtering and mapping",
+        "description": "From BBDuk's and BBMap's statistics. These count each mate as a read.",
         "plot_type": "table",
-        "pconfig": {"id": "mapping_table", "title": "Mapping"},
-        "data": mapping,
+        "pconfig": {"id": "steps_table", "title": "Trimming, filtering and mapping"},
+        "headers": {
+            name: {"format": "{:,.0f}" if "Reads" in name else "{:.1f}"} for name in COLUMNS
+        },
+        "data": numbers,
     }
+
+
+def read_bbduk_stats(file: Path) -> dict[str, float]:
+    total, matched = map(
+        int, re.findall(r"^#(?:Total|Matched)\t(\d+)", file.read_text(), re.MULTILINE)
+    )
+    if file.stem == "quality_stats":  # it matches nothing, since it has no reference
+        return {"Reads to quality trim": total}
+    return {f"% {file.stem.removesuffix('_stats')}": 100 * matched / total} if total else {}
 
 
 def read_map_stats(file: Path) -> dict[str, float]:
     text = file.read_text()
     used = sum(map(int, re.findall(r"^Reads Used:\s+(\d+)", text, re.MULTILINE)))
     mapped = sum(map(int, re.findall(r"^mapped:\s+\S+\s+(\d+)", text, re.MULTILINE)))
-    return {"Reads": used} | ({"% mapped": 100 * mapped / used} if used else {})
+    return {"Reads to map": used} | ({"% mapped": 100 * mapped / used} if used else {})
 
 
 def read_coverage(file: Path) -> dict[str, float]:
@@ -87,5 +105,11 @@ def read_coverage(file: Path) -> dict[str, float]:
     return {"Mean depth": depth / length, "% covered": 100 * covered / length}
 
 
-# MultiQC recognises these two, but has no reader for them.
-OWN_READERS = {"map_stats": read_map_stats, "coverage": read_coverage}
+# MultiQC has no reader for BBMap's two, and leaves out a sample in which BBDuk matched nothing.
+OWN_READERS = {
+    "adapter_stats": read_bbduk_stats,
+    "contaminant_stats": read_bbduk_stats,
+    "quality_stats": read_bbduk_stats,
+    "map_stats": read_map_stats,
+    "coverage": read_coverage,
+}
