@@ -24,6 +24,7 @@ process dropout_list {
         [
             samples: samples,
             trace: workflow.session.config.trace?.file?.with { name -> file(name).toUriString() },
+            launch: workflow.launchDir.toUriString(),
             work: workflow.workDir.toUriString(),
             folder: task.workDir.toUriString(),
         ]

@@ -26,9 +26,9 @@ def track(samples, targets, outdir, scratch):
         input:
             tracker.inputs,
         output:
-            f"{outdir}/samples/{{stem}}.json",
+            f"{tracker.outdir}/samples/{{stem}}.json",
         log:
-            f"{scratch}/{{stem}}.log",
+            f"{tracker.scratch}/{{stem}}.log",
         wildcard_constraints:
             stem="[^/]+",
         shell:
@@ -42,7 +42,7 @@ def track(samples, targets, outdir, scratch):
         output:
             tracker.tables,
         log:
-            f"{scratch}/aggregate.txt",
+            f"{tracker.scratch}/aggregate.txt",
         params:
             outdir=tracker.outdir,
         shell:

@@ -1,8 +1,10 @@
 """The `dropout` command. It starts once per sample, so each subcommand imports only its own."""
 
+import os
 import sys
 
 from twinflow.dropout.errors import DropoutError
+from twinflow.dropout.text import printable
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -11,16 +13,23 @@ def main(argv: list[str] | None = None) -> int:
         # The pipelines' own call. Building the parser would cost more than counting a small file.
         if len(argv) == 3 and argv[0] == "track" and not any(a.startswith("-") for a in argv):
             return track(argv[1], argv[2])
-        from twinflow.dropout.commands import run
+        from twinflow.dropout import arguments, commands
 
-        return run(argv)
+        args = arguments.make_parser().parse_args(argv)
+        if args.command == "track":
+            return track(args.plan, args.record)
+        status: int = getattr(commands, args.command)(args)
+        return status
+    except BrokenPipeError:  # as in `dropout count ... | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except DropoutError as error:
         message = str(error)
     except OSError as error:
         message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
     except KeyboardInterrupt:
         return 130
-    print(f"dropout: {message}", file=sys.stderr)
+    print(printable(f"dropout: {message}"), file=sys.stderr)
     return 2
 
 

@@ -150,7 +150,8 @@ def _cell(step: Step, sample: str, entry: StepCount | None) -> Cell:
         cell.state = "missing"
     elif step.is_counted and entry["count"] is not None:
         cell.count, cell.records = entry["count"], entry["records"]
-        cell.unit = entry["unit"] if cell.count else step.unit or entry["unit"]
+        is_sure = cell.count or step.name == INPUT  # an empty file's unit is a guess from its name
+        cell.unit = (entry["unit"] or step.unit) if is_sure else (step.unit or entry["unit"])
     elif cell.state != "missing":
         cell.state = "uncounted"
     return cell

@@ -1,27 +1,134 @@
-"""The subcommands of `dropout`."""
+"""The subcommands of `dropout`. Each imports what it needs, so that the others start quickly."""
 
-import argparse
+import csv
+import sys
+from argparse import Namespace
+from typing import TYPE_CHECKING
+
+from twinflow.dropout import counters, storage
+from twinflow.dropout.errors import DropoutError
+from twinflow.dropout.text import as_text, printable
+
+if TYPE_CHECKING:
+    from twinflow.dropout.tables import Results
+
+MOST_JOBS = 8  # a login node is shared
 
 
-def run(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser()
-    sub = parser.add_subparsers(dest="command", required=True)
-    sub.add_parser("plan").add_argument("listing")
-    aggregate = sub.add_parser("aggregate")
-    aggregate.add_argument("records", nargs="+")
-    aggregate.add_argument("--outdir", default="dropout")
-    args = parser.parse_args(argv)
-    if args.command == "plan":
-        from twinflow.dropout.engines.nextflow_live import write_plans
+def count(args: Namespace) -> int:
+    out = csv.writer(sys.stdout, delimiter="\t", lineterminator="\n")
+    out.writerow(["file", "format", "records", "count", "unit", "state"])
+    counts = counters.count_each(args.files, _filters(args))
+    for path, found in zip(args.files, counts, strict=True):
+        name = as_text(printable(path))
+        out.writerow([name, found.format, found.records, found.count, found.unit, found.state])
+        if found.problem:
+            print(printable(f"dropout: {path}: {found.problem}"), file=sys.stderr)
+    return 0
 
-        write_plans(args.listing)
-        return 0
+
+def report(args: Namespace) -> int:
+    from twinflow.dropout.config import find_config, read_config
+    from twinflow.dropout.examine import count_all, examine, usable_cores
+    from twinflow.dropout.failures import describe_failures, failure_text
+    from twinflow.dropout.publish import publish
+    from twinflow.dropout.report import progress, terminal
+    from twinflow.dropout.tables import Results
+
+    _check_results_options(args)
+    config = read_config(args.config) if args.config else find_config(args.run_dir)
+    config.filters |= {name: value for name, value in _filters(args)._asdict().items() if value}
+    found = examine(args.run_dir, args.trace, args.samples, args.engine, config)
+    if found.note:
+        print(printable(found.note), end="\n\n", flush=True)
+    records = []
+    with progress.bar("Counting", len(found.plans)) as advance:
+        for record in count_all(found.plans, args.jobs or min(usable_cores(), MOST_JOBS)):
+            records.append(record)
+            advance()
+    results = Results(records)
+    publish(results, args.outdir)
+
+    graph = found.lineage.graph
+    failures = describe_failures([task for task in graph.tasks if graph.ran(task)], found.lineage)
+    blocks = [
+        terminal.summary(results),
+        failure_text(failures),
+        terminal.next_move(results, args.outdir),
+    ]
+    print("\n".join(filter(None, blocks)), end="", flush=True)
+    return _conclude(results, args, any_task_failed=bool(failures))
+
+
+def why(args: Namespace) -> int:
+    from difflib import get_close_matches
+
+    from twinflow.dropout.failures import cause_in
+    from twinflow.dropout.records import read_records
+    from twinflow.dropout.report import terminal
+    from twinflow.dropout.tables import Results
+
+    results = Results(read_records(args.outdir))
+    record = results.cohort.records.get(args.sample)
+    if record is None:
+        samples = results.cohort.samples
+        near = ", ".join(get_close_matches(args.sample, samples) or samples[:5])
+        raise DropoutError(f"no sample {args.sample} in {args.outdir}. Did you mean {near}?")
+    failed = [step["step"] for step in record["steps"] if step["state"] == "failed"]
+    details = record["run"]["steps"]
+    causes = {step: cause_in(details[step]["log"], details[step].get("exit")) for step in failed}
+    print(terminal.why(results, args.sample, causes), end="")
+    return 0
+
+
+def plan(args: Namespace) -> int:
+    from twinflow.dropout.engines.nextflow_live import write_plans
+
+    write_plans(args.listing)
+    return 0
+
+
+def aggregate(args: Namespace) -> int:
     from twinflow.dropout.publish import publish
     from twinflow.dropout.records import read_record
     from twinflow.dropout.report.terminal import summary
     from twinflow.dropout.tables import Results
 
-    results = Results([read_record(path) for path in args.records])
+    _check_results_options(args)
+    records = [read_record(path) for path in args.records]
+    if len({record["sample"] for record in records}) < len(records):
+        raise DropoutError("two of these records are of the same sample")
+    results = Results(records)
     publish(results, args.outdir)
-    print(summary(results), end="")
-    return 0
+    print(summary(results), end="", flush=True)
+    failed = any(step["state"] == "failed" for record in records for step in record["steps"])
+    return _conclude(results, args, failed)
+
+
+def _filters(args: Namespace) -> counters.Filters:
+    return counters.Filters(args.no_duplicates, args.no_secondary, args.min_mapq)
+
+
+def _check_results_options(args: Namespace) -> None:
+    """Before hours of counting, not after."""
+    if storage.is_remote(args.outdir):
+        raise DropoutError("--outdir must be a local folder")
+    if args.notify_above is not None:
+        from twinflow.dropout.report import webhook
+
+        webhook.check(args.notify_above)
+
+
+def _conclude(results: "Results", args: Namespace, any_task_failed: bool) -> int:
+    from twinflow.dropout.diagnosis import STATUSES
+
+    if args.notify_above is not None:
+        from twinflow.dropout.report import webhook
+
+        webhook.notify(results, args.notify_above)
+    statuses = {diagnosis.status for diagnosis in results.diagnoses}
+    worst = 0 if any_task_failed else min(map(STATUSES.index, statuses))
+    met = set(STATUSES[worst:]) | {*results.verdicts.values()}
+    if tripped := [condition for condition in args.fail_on if condition in met]:
+        print(f"dropout: --fail-on {tripped[0]} is met", file=sys.stderr)
+    return 1 if tripped else 0

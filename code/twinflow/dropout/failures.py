@@ -5,7 +5,7 @@ import re
 from twinflow.dropout import storage
 from twinflow.dropout.lineage import Lineage
 from twinflow.dropout.model import Task
-from twinflow.dropout.report.terminal import printable
+from twinflow.dropout.text import printable
 
 LOG_TAIL = 64_000
 MOST_SHOWN = 20
@@ -41,7 +41,8 @@ def cause_in(log: str, exit_code: int | None) -> str:
             # A bare `java.lang.AssertionError:` has its message on the lines below.
             line, *below = filter(None, lines[found[which] :])
             return " ".join([line, *below[:1]] if line.endswith(":") else [line])[:300]
-    return "the log says nothing" + (f" (exit code {exit_code})" if exit_code else "")
+    silence = "the log says nothing" if storage.exists(log) else "the log is not here"
+    return f"exit code {exit_code}; {silence}" if exit_code else silence
 
 
 def _describe(task: Task, lineage: Lineage | None) -> str:

@@ -60,6 +60,14 @@ class Graph:
             queue += new
         return found
 
+    def downstream(self, tasks: Iterable[Task]) -> set[Task]:
+        """These tasks and all that follow from them."""
+        found = set(tasks)
+        for task in self.tasks:
+            if not found.isdisjoint(self.parents[task]):
+                found.add(task)
+        return found
+
     def _join(self, task: Task) -> None:
         makers = {path: self.maker_of(path) for path in task.inputs}
         self.parents[task] = [m for m in dict.fromkeys(makers.values()) if m and m is not task]

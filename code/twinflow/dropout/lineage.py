@@ -13,7 +13,7 @@ class Lineage:
     def __init__(
         self, graph: Graph, samples: Samples, starts: dict[Task, str] | None = None
     ) -> None:
-        self.graph = graph
+        self.graph, self.starts = graph, starts or {}
         self.samples = {s: sorted({real_path(p) for p in paths}) for s, paths in samples.items()}
         self.ids = Ids(samples)
         uses = Counter(path for paths in self.samples.values() for path in paths)
@@ -29,8 +29,8 @@ class Lineage:
         self.owner: dict[Task, str] = {}
         self.pooled: set[Task] = set()  # fed by several samples, and belonging to none
         for task in graph.tasks:
-            if starts and task in starts:
-                self.owner[task] = starts[task]
+            if task in self.starts:
+                self.owner[task] = self.starts[task]
             else:
                 self._assign(task)
         self.cohort_steps = {task.step for task in self.pooled}
@@ -48,10 +48,7 @@ class Lineage:
         return {sample for sample in by_input | by_parent if sample is not None}
 
     def named_by(self, task: Task) -> list[str]:
-        """The samples in a task's tag or, in Snakemake's metadata, in its output's path."""
-        if task.tag or task.folder or not task.outputs:
-            return self.ids.named_in(task.tag)
-        return self.ids.named_in(task.outputs[0])
+        return self.ids.named_in(task.label)
 
     def _assign(self, task: Task) -> None:
         fed = self.fed_by(task)

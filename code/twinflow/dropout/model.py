@@ -21,6 +21,11 @@ class Task:
     folder: str = ""  # a Nextflow task owns every path below its work directory
     blind: bool = False  # where its inputs came from cannot be told
     wrote_nothing: bool = False  # as opposed to outputs that were removed afterwards
+    problem: str = ""  # why its work directory could not be read
+    label: str = ""  # what may name its sample: the tag or, where there is none, an output's path
+
+    def __post_init__(self) -> None:
+        self.label = self.label or self.tag
 
 
 @dataclass

@@ -29,10 +29,16 @@ def without_extension(path: str) -> str:
     return re.sub(r"(\.[A-Za-z]\w{0,5})?(\.(gz|bgz|bz2|xz|zst))?$", "", path, count=1)
 
 
-def shared_stem(paths: Iterable[str]) -> str:
+def shared_start(labels: Sequence[str]) -> str:
+    """The whole words that all labels begin with."""
+    if len(labels) == 1:
+        return labels[0]
+    return "".join(common_start([tokens(label) for label in labels])).rstrip(SEPARATORS)
+
+
+def shared_stem(paths: Sequence[str]) -> str:
     """What the names of mates or lanes agree on: `gut` for gut_1.fq.gz and gut_2.fq.gz."""
-    stems = [tokens(without_extension(path)) for path in paths]
-    return "".join(common_start(stems)).rstrip(SEPARATORS) if stems else ""
+    return shared_start([without_extension(path) for path in paths])
 
 
 def lane_name(paths: Sequence[str]) -> str:

@@ -11,6 +11,7 @@ from twinflow.dropout.lineage import Lineage
 from twinflow.dropout.model import Run, Task
 from twinflow.dropout.schema import INPUT, Plan, PlannedStep, PlannedTask
 
+PLAN_SUFFIX = ".plan.json"
 VARIANT_FILES = (".vcf", ".vcf.gz", ".vcf.bgz", ".bcf")
 
 
@@ -41,6 +42,10 @@ def tracker_version() -> str:
 
 def files_of(plan: Plan) -> list[str]:
     return sorted({p for step in plan["steps"] for task in step["tasks"] for p in task["outputs"]})
+
+
+def inputs_of(plan: Plan) -> list[str]:
+    return [path for s in plan["steps"] if s["step"] == INPUT for path in s["tasks"][0]["outputs"]]
 
 
 def short_names(steps: set[str]) -> dict[str, str]:
@@ -146,10 +151,10 @@ class _Planner:
     def _feeding(self, task: Task, sample: str) -> list[Task]:
         """A task's parents that carry this sample. Indexed, since a cohort task has many."""
         if task not in self._parents_by_owner:
-            index = self._parents_by_owner[task] = defaultdict(list)
+            self._parents_by_owner[task] = defaultdict(list)
             for parent in self.graph.parents[task]:
                 if parent in self.lineage.owner or parent in self.lineage.pooled:
-                    index[self.lineage.owner.get(parent)].append(parent)
+                    self._parents_by_owner[task][self.lineage.owner.get(parent)].append(parent)
         index = self._parents_by_owner[task]
         return index.get(sample, []) + index.get(None, [])
 
@@ -169,6 +174,8 @@ class _Planner:
             planned["exit"] = task.exit
         if task.blind and not task.outputs:
             planned["gone"] = True
+        if task.problem:
+            planned["problem"] = task.problem
         if task.wrote_nothing:
             planned["wrote_nothing"] = True
         if sources != self.lineage.samples[sample]:

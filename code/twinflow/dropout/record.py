@@ -69,6 +69,8 @@ class _SampleCounter:
         if task["status"] != "done":
             entry["state"] = "failed" if task["status"] == "failed" else "not_run"
             entry["role"] = role_by_name(task["outputs"])
+        elif problems := [task["problem"] for task in step["tasks"] if "problem" in task]:
+            entry["state"], details["problem"] = "unreadable", problems[0]
         elif step["shared"]:
             if not self._count_carried(step, entry, details):
                 self.latest[name] = parent
@@ -160,7 +162,7 @@ def _fill(entry: StepCount, count: Count) -> None:
 def _alternatives_once(
     parts: list[Part], parent: StepCount | None, made_by: dict[str, PlannedTask]
 ) -> list[Part]:
-    """Chunks add up. Different tables, or more than went in, are alternatives: the largest counts."""
+    """Chunks add up. Of different tables, or of more than went in, only the largest counts."""
     if len(parts) == 1 or any(part.count.count is None for part in parts):
         return parts
     largest = max(parts, key=lambda part: part.count.count or 0)

@@ -16,6 +16,7 @@ class PlannedTask(TypedDict):
     handed_on: NotRequired[list[str]]  # read by a cohort step, or by another sample's task
     feeds_others: NotRequired[bool]  # the same, where a tag says so and no file can
     gone: NotRequired[bool]  # its work directory is
+    problem: NotRequired[str]  # or could not be read
     wrote_nothing: NotRequired[bool]
 
 

@@ -8,11 +8,11 @@ from statistics import fmean, median
 from twinflow.dropout.cohort import Cell, Cohort, Step
 from twinflow.dropout.diagnosis import diagnose, verdicts
 from twinflow.dropout.schema import Record
+from twinflow.dropout.text import as_text
 
 Value = str | int | float | None
 Table = list[list[Value]]  # the header first
 NAMES = ("counts_long", "counts_wide", "attrition", "retention")
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 class Results:
@@ -87,14 +87,8 @@ def write_tables(results: Results, outdir: str) -> None:
 def as_tsv(table: Table) -> str:
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-    writer.writerows([as_text(value) for value in row] for row in table)
+    writer.writerows([as_text(v) if isinstance(v, str) else v for v in row] for row in table)
     return text.getvalue()
-
-
-def as_text(value: Value) -> Value:
-    """A spreadsheet would run `=1+1`. With a quote before it, it stays text."""
-    is_formula = isinstance(value, str) and value.startswith(FORMULA_STARTS)
-    return f"'{value}" if is_formula else value
 
 
 def _name(cell: Cell | None) -> str:

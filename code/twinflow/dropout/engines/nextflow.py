@@ -7,6 +7,7 @@ from twinflow.dropout import storage
 from twinflow.dropout.engines.trace import Row, split_name
 from twinflow.dropout.engines.workdir import Workdir, read_workdir, wrote_nothing
 from twinflow.dropout.model import Run, Task
+from twinflow.dropout.names import common_end
 
 IN_WORKDIR = re.compile(r"/([0-9a-f]{2}/[0-9a-f]{30})(?=/|$)")
 SHORT_HASH = len("ab/123456")
@@ -15,7 +16,7 @@ SHORT_HASH = len("ab/123456")
 def read_run(rows: list[Row], work_roots: list[str]) -> Run:
     """`work_roots` are the folders that may hold the work directories, the likeliest first."""
     finder = _Finder(work_roots)
-    tasks = {row: _task(row, *finder.find(row)) for row in rows}
+    tasks = {row: _task(row, finder) for row in rows}
     _follow_moved_inputs(list(tasks.values()))
     last_attempts = _last_attempts(tasks)
     for row in last_attempts:
@@ -31,6 +32,7 @@ def read_run(rows: list[Row], work_roots: list[str]) -> Run:
 class _Finder:
     def __init__(self, roots: list[str]) -> None:
         self.roots = roots
+        self.unreachable: dict[str, OSError] = {}  # so that each is waited for only once
         self.names_in = functools.cache(_names_by_short_hash)
 
     def find(self, row: Row) -> tuple[str, Workdir | None]:
@@ -39,11 +41,25 @@ class _Finder:
         places = [folder for root in self.roots for folder in self._folders(root, key)]
         if row.workdir.startswith(("/", "s3://")):
             places.append(row.workdir)
-        found = ((place, workdir) for place in places if (workdir := read_workdir(place)))
+        found = ((place, workdir) for place in places if (workdir := self._read(place)))
         if len(key) == SHORT_HASH:  # in a large run, two folders may share a short hash
             found = (pair for pair in sorted(found, key=lambda pair: pair[1].name != row.name))
-        gone = row.workdir or (f"{self.roots[0]}/{key}" if key and self.roots else "")
-        return next(found, (gone, None))
+        return next(found, (self.expected(row), None))
+
+    def expected(self, row: Row) -> str:
+        root = self.roots[0] if self.roots else "work"
+        return row.workdir or (f"{root}/{row.hash}" if row.hash else "")
+
+    def _read(self, folder: str) -> Workdir | None:
+        root = folder.rsplit("/", 2)[0]
+        if root in self.unreachable:
+            raise self.unreachable[root]
+        try:
+            return read_workdir(folder)
+        except OSError as error:
+            if not isinstance(error, PermissionError):
+                self.unreachable[root] = error
+            raise
 
     def _folders(self, root: str, key: str) -> list[str]:
         if len(key) != SHORT_HASH:
@@ -58,18 +74,36 @@ def _names_by_short_hash(folder: str) -> dict[str, list[str]]:
     return found
 
 
-def _task(row: Row, folder: str, workdir: Workdir | None) -> Task:
+def _task(row: Row, finder: _Finder) -> Task:
     task = Task(row.process, row.status, tag=row.tag, exit=row.exit, submitted=row.submitted)
+    try:
+        folder, workdir = finder.find(row)
+    except OSError as error:
+        folder, workdir, task.problem = finder.expected(row), None, error.strerror or str(error)
     task.folder = folder
     if workdir is None:
         task.blind = True
-        task.log = f"{folder}/.command.log" if folder else ""
+        task.log = f"{folder}{'' if row.workdir else '*'}/.command.log" if folder else ""
         return task
     task.step = task.step or split_name(workdir.name)[0]
-    task.inputs, task.log = workdir.inputs, workdir.log
+    task.inputs = [_after_move(path, workdir.ran_in, folder) for path in workdir.inputs]
+    task.log = workdir.log
     task.outputs = workdir.outputs if row.status == "done" else workdir.declared
     task.wrote_nothing = row.status == "done" and wrote_nothing(folder, workdir)
     return task
+
+
+def _after_move(path: str, old: str, new: str) -> str:
+    """An input that lay beside the work directories may have moved with them."""
+    if old == new or IN_WORKDIR.search(path):
+        return path
+    old_parts, new_parts = old.split("/"), new.split("/")
+    for kept in range(3, len(common_end([old_parts, new_parts])) + 1):
+        old_top, new_top = "/".join(old_parts[:-kept]), "/".join(new_parts[:-kept])
+        moved = new_top + path.removeprefix(old_top)
+        if path.startswith(old_top + "/") and storage.exists(moved):
+            return moved
+    return path
 
 
 def _follow_moved_inputs(tasks: list[Task]) -> None:
@@ -81,7 +115,8 @@ def _follow_moved_inputs(tasks: list[Task]) -> None:
             folder = match and (folders.get(match[1]) or folders.get(match[1][:SHORT_HASH]))
             if match and folder:
                 task.inputs[number] = folder + path[match.end() :]
-            elif match:  # made by an operator such as splitFastq, which leaves no trace
+            elif match and not path[: match.start()].endswith("/tmp"):  # tmp/ is collectFile's
+                # Made by an operator such as splitFastq, which leaves no trace.
                 task.blind = True
 
 

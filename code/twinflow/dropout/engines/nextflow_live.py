@@ -4,6 +4,7 @@ import json
 import os
 import time
 
+from twinflow.dropout.config import find_config
 from twinflow.dropout.engines.nextflow import read_run
 from twinflow.dropout.engines.trace import Row, read_trace
 from twinflow.dropout.errors import DropoutError
@@ -27,9 +28,11 @@ def write_plans(listing: str) -> None:
     run = read_run(_settled_rows(listed["trace"], listed["folder"]), [listed["work"]])
     run.cut_off = False  # every channel closed, so these samples are through
     lineage = Lineage(Graph(run.tasks), samples)
+    plans = make_plans(run, lineage)
+    find_config(listed["launch"]).apply(plans)
 
     with open("plans.jsonl", "w", encoding="utf-8") as out:
-        for plan in make_plans(run, lineage):
+        for plan in plans:
             files = [path for path in files_of(plan) if os.path.exists(path)]
             print(json.dumps([plan["sample"], json.dumps(plan), files]), file=out)
     # A step with one task and no sample makes a reference. Others belong to another tracker.

@@ -6,15 +6,18 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from glob import escape as glob_escape
+from glob import glob
 from typing import Any
 
 from snakemake.io import IOFile
 
+from twinflow.dropout.config import find_config
 from twinflow.dropout.failures import describe_failures, failure_text
 from twinflow.dropout.graph import Graph
 from twinflow.dropout.lineage import Lineage
 from twinflow.dropout.model import Run, Task, TaskStatus
-from twinflow.dropout.plan import files_of, make_plans
+from twinflow.dropout.plan import PLAN_SUFFIX, files_of, make_plans
 from twinflow.dropout.publish import PUBLISHED, publish
 from twinflow.dropout.record import make_record
 from twinflow.dropout.records import file_stem, read_record, record_path, write_if_changed
@@ -39,13 +42,13 @@ class Tracker:
         self.trackers, self.workflow = trackers, trackers.workflow
         self.samples = {str(sample): _paths(files) for sample, files in samples.items()}
         self.targets = _paths(targets)
-        self.outdir, self.scratch = str(outdir), str(scratch)
+        self.outdir, self.scratch = os.path.normpath(outdir), os.path.normpath(scratch)
         self.suffix = f"_{len(trackers.all) + 1}" if trackers.all else ""
         self.records = [record_path(self.outdir, sample) for sample in self.samples]
         self.tables = [os.path.join(self.outdir, name) for name in PUBLISHED]
 
     def plan_path(self, stem: str) -> str:
-        return os.path.join(self.scratch, f"{stem}.plan.json")
+        return os.path.join(self.scratch, stem + PLAN_SUFFIX)
 
     def inputs(self, wildcards: Any) -> list[str]:
         """The sample's plan, then every file to count: as inputs, temp() files stay till then."""
@@ -59,6 +62,9 @@ class Tracker:
         plans = self._plans(Run("snakemake", list(self._foreseen.tasks.values())))[1]
         for plan in plans:
             write_if_changed(self.plan_path(file_stem(plan["sample"])), json.dumps(plan))
+        current = {self.plan_path(file_stem(sample)) for sample in self.samples}
+        for path in set(glob(glob_escape(self.scratch) + f"/*{PLAN_SUFFIX}")) - current:
+            os.remove(path)
         return {plan["sample"]: plan for plan in plans}
 
     @cached_property
@@ -82,7 +88,9 @@ class Tracker:
         lineage = Lineage(Graph(run.tasks), self.samples)
         graph = lineage.graph
         run.cut_off = any(t.status == "waiting" and t not in graph.blocked for t in graph.tasks)
-        return lineage, make_plans(run, lineage)
+        plans = make_plans(run, lineage)
+        find_config(".").apply(plans)
+        return lineage, plans
 
     def settle(self, graph: Graph) -> Lineage:
         """Bring the tables in line with what really ran, after a failure or a checkpoint."""

@@ -60,8 +60,9 @@ def read_trace(path: str) -> list[Row]:
 
 def _split_rows(body: str, separator: str, fields: list[str]) -> list[dict[str, str]]:
     """Nextflow never quotes: a script spills across lines, and a tag may hold the separator."""
-    spills = [field for field in ("script", "env") if field in fields]
-    rows, pending = [], ""
+    spills = [field for field in fields if field in ("script", "env")]
+    rows: list[dict[str, str]] = []
+    pending = ""
     for line in body.split("\n"):
         if spills and not pending and rows and not _starts_row(line, separator, fields):
             continue  # the rest of a script in the last column

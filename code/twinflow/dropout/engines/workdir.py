@@ -19,6 +19,7 @@ class Workdir(NamedTuple):
     outputs: list[str]
     declared: list[str]
     log: str
+    ran_in: str  # differs from the folder once the run has been moved
 
 
 def read_workdir(folder: str) -> Workdir | None:
@@ -37,6 +38,7 @@ def read_workdir(folder: str) -> Workdir | None:
     header = _between(script, "### ---\n", "### ...")
     declared = re.findall(r"^### - '(.*)'$", header.partition("### outputs:")[2], re.M)
     name = re.search(r"^### name: '(.*)'$|^# NEXTFLOW TASK: (.*)$", script[:4000], re.M)
+    began = re.search(rf"touch ({WORD})/\.command\.begin", script[script.rfind("nxf_main()") :])
     patterns = [p for pattern in declared or ["*"] * (not header) for p in _alternatives(pattern)]
     found = {path for p in patterns for path in _matches(entries, p.split("/"), "", staged)}
     return Workdir(
@@ -45,6 +47,7 @@ def read_workdir(folder: str) -> Workdir | None:
         outputs=sorted(found),
         declared=[f"{folder}/{pattern}" for pattern in patterns],
         log=f"{folder}/.command.{'log' if '.command.log' in names else 'err'}",
+        ran_in=_unescape(began[1]) if began else folder,
     )
 
 

@@ -3,19 +3,16 @@
 import os
 import shlex
 from collections import Counter
+from collections.abc import Sequence
 from statistics import median
 
 from twinflow.dropout.cohort import Cell, Step
 from twinflow.dropout.diagnosis import STATUSES, Diagnosis
 from twinflow.dropout.schema import INPUT
 from twinflow.dropout.tables import Results
+from twinflow.dropout.text import printable
 
 MOST_SAMPLES_SHOWN = 15
-
-
-def printable(text: str) -> str:
-    """Users' text must not steer the terminal."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def headline(results: Results) -> str:
@@ -28,7 +25,7 @@ def headline(results: Results) -> str:
         loss = "Too few samples to tell whether the loss is systemic."
     if not systemic and results.cohort.trace_only:
         loss = "Only the trace is left, so nothing was counted."
-    return f"{_many(len(results.diagnoses), 'sample')}, {_many(steps, 'step')}: {tally}. {loss}"
+    return f"{many(len(results.diagnoses), 'sample')}, {many(steps, 'step')}: {tally}. {loss}"
 
 
 def summary(results: Results) -> str:
@@ -55,8 +52,8 @@ def why(results: Results, sample: str, cause_of: dict[str, str]) -> str:
     where = f" at {diagnosis.cell.step.name}" if diagnosis.cell else ""
     title = f"{sample}: {diagnosis.status}{where}" + (diagnosis.reason and f" ({diagnosis.reason})")
     path = results.cohort.path_of(sample)
-    rows = [("", "step", "count", "unit", "kept", "median count", "median kept", "state")]
-    rows += [_path_row(cell, cell is diagnosis.cell) for cell in path]
+    header = ("", "step", "count", "unit", "kept", "median count", "median kept", "state")
+    rows = [header, *(_path_row(cell, cell is diagnosis.cell) for cell in path)]
     blocks = [[title], _columns(rows, right={2, 4, 5, 6})]
 
     details = results.cohort.records[sample]["run"]["steps"]
@@ -70,11 +67,11 @@ def why(results: Results, sample: str, cause_of: dict[str, str]) -> str:
             lines = [f"  {k + ':':9}{v}" for k, v in facts.items() if v not in (None, "")]
             blocks.append([step, *lines] if lines else [])
     if diagnosis.cell and diagnosis.status in ("dropped", "low"):
-        blocks.append([_advice(diagnosis.cell.step, results.verdicts[diagnosis.cell.step])])
+        blocks.append([advice(diagnosis.cell.step, results.verdicts[diagnosis.cell.step])])
     return "\n".join(_text(block) for block in blocks if block)
 
 
-def _advice(step: Step, verdict: str) -> str:
+def advice(step: Step, verdict: str) -> str:
     if verdict == "systemic" and step.name == INPUT:
         return "Every sample arrives empty: check the delivery and the samplesheet."
     if verdict == "systemic":
@@ -97,10 +94,10 @@ def _step_lines(results: Results) -> list[str]:
         share = step.median_share
         halved = share is not None and share <= 0.5
         if verdict == "systemic" or (verdict == "undetermined" and halved and step not in named):
-            kept = f"The median sample kept {_percent(share)} at {step.name}. " if halved else ""
+            kept = f"The median sample kept {percent(share)} at {step.name}. " if halved else ""
             failed = sum(cell.state == "failed" for cell in step.cells.values())
             broken = failed > len(step.cells) / 2 and f"Most tasks of {step.name} failed."
-            lines.append(f"  {kept}{broken or _advice(step, verdict)}")
+            lines.append(f"  {kept}{broken or advice(step, verdict)}")
     return lines
 
 
@@ -155,7 +152,7 @@ def _what_happened(diagnosis: Diagnosis) -> str:
 
 def _others(cell: Cell) -> str:
     shares = [c.share for c in cell.step.cells.values() if c is not cell and c.share is not None]
-    return f"others kept {_percent(median(shares))}" if any(shares) else ""
+    return f"others kept {percent(median(shares))}" if any(shares) else ""
 
 
 def _path_row(cell: Cell, marked: bool) -> tuple[str, ...]:
@@ -165,14 +162,14 @@ def _path_row(cell: Cell, marked: bool) -> tuple[str, ...]:
         cell.step.name,
         "" if cell.count is None else f"{cell.count:,}",
         cell.unit,
-        _percent(cell.share),
+        percent(cell.share),
         f"{median(counts):,.0f}" if counts else "",
-        _percent(cell.step.median_share),
+        percent(cell.step.median_share),
         cell.state,
     )
 
 
-def _columns(rows: list[tuple[str, ...]], right: set[int]) -> list[str]:
+def _columns(rows: Sequence[tuple[str, ...]], right: set[int]) -> list[str]:
     cells = [[printable(value) for value in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return [
@@ -187,9 +184,9 @@ def _text(lines: list[str]) -> str:
     return "".join(printable(line).rstrip() + "\n" for line in lines)
 
 
-def _percent(share: float | None) -> str:
+def percent(share: float | None) -> str:
     return "" if share is None else f"{share:.1%}".replace(".0%", "%")
 
 
-def _many(number: int, noun: str) -> str:
+def many(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

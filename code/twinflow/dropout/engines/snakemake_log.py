@@ -1,0 +1,89 @@
+"""Snakemake's logs. Its metadata says what each job read, but only these say how it ended."""
+
+import re
+from dataclasses import dataclass, field
+
+from twinflow.dropout import storage
+from twinflow.dropout.model import TaskStatus
+
+JOB = re.compile(r"^(Error in |local)?(?:rule|checkpoint) (\S+):\n((?:    \w+: .*\n)+)", re.M)
+EVENT = re.compile(
+    rf"{JOB.pattern}|^(Finished job|Trying to restart job)(?:id:)? (\d+)"
+    r"|^(Terminating processes|Will exit after|Shutting down)|returned non-zero exit status (\d+)",
+    re.M,
+)
+ENDED = re.compile(r"^(Complete log|Exiting because|.*\(100%\) done)", re.M)
+NOTE = re.compile(r" \((pipe|service|check log file.*|in storage|retrieve from.*|send to.*)\)$")
+
+
+@dataclass(eq=False)
+class LoggedJob:
+    rule: str
+    inputs: list[str]
+    outputs: list[str]
+    log: str
+    status: TaskStatus = "open"
+    exit: int | None = None
+
+
+@dataclass
+class History:
+    jobs: dict[str, LoggedJob] = field(default_factory=dict)  # the last to make each output
+    wanted: set[str] = field(default_factory=set)  # the last targets, and all that ran since
+    cut_off: bool = False
+    found: bool = False
+
+
+def read_history(folder: str) -> History:
+    history = History()
+    entries = storage.list_folder(folder) if storage.is_folder(folder) else []
+    for entry in entries:  # named by time
+        if entry.name.endswith(".snakemake.log"):
+            _read_log(entry.path, history)
+    return history
+
+
+def _read_log(path: str, history: History) -> None:
+    text = storage.read_text(path)
+    jobs: dict[str, LoggedJob] = {}
+    stopped = interrupted = False
+    exit_code = None
+    for event in EVENT.finditer(text):
+        prefix, rule, block, ending, job_id, stop, code = event.groups()
+        if rule and prefix != "Error in ":
+            jobs[_field(block, "jobid")] = _job(rule, block, path)
+        elif rule:
+            job = jobs.setdefault(_field(block, "jobid"), _job(rule, block, path))
+            job.status, job.exit = ("open", None) if interrupted else ("failed", exit_code)
+            exit_code = None
+        elif job_id in jobs:
+            jobs[job_id].status = "done" if ending == "Finished job" else "open"
+        elif stop:
+            stopped, interrupted = True, interrupted or stop.startswith("Terminating")
+        elif code:
+            exit_code = int(code)
+    if "Nothing to be done" in text and not jobs:
+        history.cut_off = False
+    if not jobs:
+        return
+    history.found, history.cut_off = True, stopped or not ENDED.search(text)
+    reached = [job for job in jobs.values() if job.status == "done" and not job.outputs]
+    if reached and not history.cut_off:
+        history.wanted = {path for job in reached for path in job.inputs}
+        history.jobs = {p: job for p, job in history.jobs.items() if job.status == "done"}
+    for job in jobs.values():
+        history.jobs.update(dict.fromkeys(job.outputs, job))
+        history.wanted.update(job.outputs)
+
+
+def _job(rule: str, block: str, engine_log: str) -> LoggedJob:
+    inputs, outputs, logs = (_files(_field(block, name)) for name in ("input", "output", "log"))
+    return LoggedJob(rule, inputs, outputs, logs[0] if logs else engine_log)
+
+
+def _field(block: str, name: str) -> str:
+    return block.partition(f"    {name}: ")[2].partition("\n")[0]
+
+
+def _files(text: str) -> list[str]:
+    return [NOTE.sub("", name) for name in text.split(", ") if name]
