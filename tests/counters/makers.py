@@ -3,6 +3,8 @@
 import gzip
 import subprocess
 
+import pysam
+
 SAM_HEADER = "@HD\tVN:1.6\n@SQ\tSN:chr1\tLN:100000\n"
 VCF_HEADER = (
     "##fileformat=VCFv4.2\n##contig=<ID=chr1>\n"
@@ -52,10 +54,10 @@ def bam(path, body, header=SAM_HEADER):
 
 
 def bcf(path, source):
-    import pysam
-
-    with pysam.VariantFile(source) as old:
-        with pysam.VariantFile(str(path), "wb", header=old.header) as new:
-            for record in old:
-                new.write(record)
+    with (
+        pysam.VariantFile(source) as old,
+        pysam.VariantFile(str(path), "wb", header=old.header) as new,
+    ):
+        for record in old:
+            new.write(record)
     return str(path)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pysam
 import pytest
-from counters.makers import SAM_HEADER, alignment, bam, samtools, write
 
+from counters.makers import SAM_HEADER, alignment, bam, samtools, write
 from twinflow.dropout.counters import Filters, alignments, count_file, count_files
 
 # Both mates mapped, either one, neither, a duplicate, extra alignments, and single reads.

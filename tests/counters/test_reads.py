@@ -1,6 +1,6 @@
 import pytest
-from counters.makers import fastq, write
 
+from counters.makers import fastq, write
 from twinflow.dropout.counters import count_file, count_files, count_parts
 
 NAMINGS = [

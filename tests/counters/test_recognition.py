@@ -7,11 +7,11 @@ import subprocess
 import sys
 
 import pytest
-from counters.makers import SAM_HEADER, alignment, bam, fastq, vcf, write
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from xopen import xopen
 
+from counters.makers import SAM_HEADER, alignment, bam, fastq, vcf, write
 from twinflow.dropout.counters import count_file, recognise
 
 GFF = "chr1\tsrc\tgene\t1\t90\t.\t+\t.\tID=g1\n"

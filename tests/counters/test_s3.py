@@ -4,9 +4,9 @@ import lzma
 import threading
 
 import pytest
+
 from counters.makers import alignment, bam, bcf, fastq, samtools, vcf, write
 from counters.s3_server import aws_settings, serve, upload
-
 from twinflow.dropout import s3, storage
 from twinflow.dropout.counters import count_file
 from twinflow.parity import assert_same

@@ -1,6 +1,6 @@
 import pytest
-from counters.makers import bcf, vcf, write
 
+from counters.makers import bcf, vcf, write
 from twinflow.dropout.counters import count_carried, count_file, count_files
 
 COHORT = vcf(

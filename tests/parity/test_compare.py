@@ -4,10 +4,10 @@ import json
 from xml.etree import ElementTree
 
 import pytest
-from counters.makers import SAM_HEADER, alignment, bam, bcf, fastq, samtools, vcf, write
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from counters.makers import SAM_HEADER, alignment, bam, bcf, fastq, samtools, vcf, write
 from twinflow.parity import assert_same, cli, leftovers
 from twinflow.parity.folders import compare
 
@@ -42,13 +42,25 @@ def run(tmp_path, capsys):
 READS = fastq(f"r{number}" for number in range(1, 7))
 CALLS = vcf([(1, "C", "0/1"), (2, "G", "1/1")], ["ann"])
 DIFFERENCES = {
-    "leading zeros": (TABLE, TABLE.replace("007", "7"), "row 1, column code: A has '007', B has '7'"),
+    "leading zeros": (
+        TABLE,
+        TABLE.replace("007", "7"),
+        "row 1, column code: A has '007', B has '7'",
+    ),
     "NA and blank": (TABLE, TABLE.replace("NA", ""), "row 2, column code: A has 'NA', B has ''"),
     "last digit": (TABLE, TABLE.replace("012", "013"), "only last digits differ: 1 of 3 rows"),
     "row order": (TABLE, reordered(TABLE), "only row order differs"),
     "order and digits": (TABLE, reordered(TABLE).replace("012", "013"), "only row order and last"),
-    "order and a value": (TABLE, reordered(TABLE).replace("\t12", "\t13"), "row 3 (in B, 1), column code"),
-    "a lost row": (TABLE, TABLE.replace("s1\t007\t0.25\n", ""), "1 of 3 rows differs (A has 3, B has 2)"),
+    "order and a value": (
+        TABLE,
+        reordered(TABLE).replace("\t12", "\t13"),
+        "row 3 (in B, 1), column code",
+    ),
+    "a lost row": (
+        TABLE,
+        TABLE.replace("s1\t007\t0.25\n", ""),
+        "1 of 3 rows differs (A has 3, B has 2)",
+    ),
     "a repeated row": (TABLE, TABLE + "s3\t12\t0.75\n", "row 4 of B has no match"),
     "a column's name": (TABLE, TABLE.replace("share", "part"), "the header differs"),
     "swapped cells": ("x\ty\na\tb\n", "x\ty\nb\ta\n", "the same values, but in other columns"),
@@ -59,15 +71,27 @@ DIFFERENCES = {
     "a base": (READS, READS.replace("r3\nA", "r3\nT"), "record 3 (@r3), its line 2"),
     "a lost read": (READS, READS.replace(fastq(["r2"]), ""), "1 of 6 records differs"),
     "a genotype": (CALLS, CALLS.replace("1/1", "0/1"), "record 2 (chr1:2), column ann"),
-    "a genome's name": (vcf([], header="##reference=hg19\n"), vcf([], header="##reference=hg38\n"), "header"),
-    "a JSON value": ('{"a": [1, {"b": 2}]}', '{"a": [1, {"b": "2"}]}', 'key a.1.b: A has 2, B has "2"'),
+    "a genome's name": (
+        vcf([], header="##reference=hg19\n"),
+        vcf([], header="##reference=hg38\n"),
+        "header",
+    ),
+    "a JSON value": (
+        '{"a": [1, {"b": 2}]}',
+        '{"a": [1, {"b": "2"}]}',
+        'key a.1.b: A has 2, B has "2"',
+    ),
     "JSON layout": ('{"a": 1}', '{"a":1}', "line 1"),
     "a byte": (b"\0\1\2\3", b"\0\1\2\4", "from byte 4"),
     "an emptied file": (TABLE, "", "A has 3, B has 0"),
-    "a cut-off gzip": (gzip.compress(READS.encode()), gzip.compress(READS.encode())[:-9], "B is damaged"),
+    "a cut-off gzip": (
+        gzip.compress(READS.encode()),
+        gzip.compress(READS.encode())[:-9],
+        "B is damaged",
+    ),
     "one side": ({"x": "1", "deep/y": "2"}, {"x": "1"}, "deep/y: only in A"),
     "a hidden file": ({"x": "1"}, {"x": "1", ".y": ""}, ".y: only in B"),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", DIFFERENCES)
@@ -158,14 +182,39 @@ ALLOWED = {
     "tolerance": (TABLE, TABLE.replace("012", "013"), "tolerance = 1e-9", "within 1e-09 relative"),
     "near zero": ("x = 0\n", "x = 1e-17\n", "absolute_tolerance = 1e-12", "within 1e-12 absolute"),
     "order": (TABLE, reordered(TABLE), "any_order = true", "Allowed any order"),
-    "both": (TABLE, reordered(TABLE).replace("012", "013"), "any_order = true\ntolerance = 1e-9", "Tolerated"),
+    "both": (
+        TABLE,
+        reordered(TABLE).replace("012", "013"),
+        "any_order = true\ntolerance = 1e-9",
+        "Tolerated",
+    ),
     "read order": (fastq("ab"), fastq("ba"), "any_order = true", "Allowed any order"),
     "lines": ("Time: 1\nok\n", "ok\nTime: 2\n", "ignore_lines = '^Time'", "lines that match ^Time"),
-    "key": ('{"run": {"t": 1}, "n": 2}', '{"run": [], "n": 2}', "ignore_keys = ['run']", "JSON key run"),
-    "deep key": ('{"s": [{"t": 1, "n": 2}]}', '{"s": [{"n": 2}]}', "ignore_keys = 's.*.t'", "JSON key s.*.t"),
-    "folder": ({"x": "1", "a/logs/y": "1"}, {"x": "1"}, "[[rule]]\nfiles = 'logs/'\nignore = true\nwhy = 'times'", "Ignored logs/ (times): a/logs/y"),
-    "rename": ({"nf/s1.txt": "1"}, {"s1/out.txt": "1"}, "[[rename]]\nfrom = 'nf/(.*).txt'\nto = '\\1/out.txt'", "Renamed: s1/out.txt"),
-}  # fmt: skip
+    "key": (
+        '{"run": {"t": 1}, "n": 2}',
+        '{"run": [], "n": 2}',
+        "ignore_keys = ['run']",
+        "JSON key run",
+    ),
+    "deep key": (
+        '{"s": [{"t": 1, "n": 2}]}',
+        '{"s": [{"n": 2}]}',
+        "ignore_keys = 's.*.t'",
+        "JSON key s.*.t",
+    ),
+    "folder": (
+        {"x": "1", "a/logs/y": "1"},
+        {"x": "1"},
+        "[[rule]]\nfiles = 'logs/'\nignore = true\nwhy = 'times'",
+        "Ignored logs/ (times): a/logs/y",
+    ),
+    "rename": (
+        {"nf/s1.txt": "1"},
+        {"s1/out.txt": "1"},
+        "[[rename]]\nfrom = 'nf/(.*).txt'\nto = '\\1/out.txt'",
+        "Renamed: s1/out.txt",
+    ),
+}
 
 
 @pytest.mark.parametrize("name", ALLOWED)

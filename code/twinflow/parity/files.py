@@ -159,5 +159,5 @@ def _without_lines(stream: Records, allowance: Allowance, result: FileResult) ->
         return not pattern
 
     for number, record in stream:
-        if rest := b"".join(filter(is_kept, record.splitlines(keepends=True))):
+        if rest := b"".join(line for line in record.splitlines(keepends=True) if is_kept(line)):
             yield number, rest

@@ -22,7 +22,7 @@ FIXED_SIZE = 36
 LARGEST_RECORD = 256 * 1024 * 1024
 _int_at = struct.Struct("<I").unpack_from
 _fields_at = struct.Struct("<8xiBB4xH").unpack_from
-FIELDS = {
+FIELDS: Any = {
     "names": ["position", "quality", "flag", "mate_position"],
     "formats": ["<i4", "u1", "<u2", "<i4"],
     "offsets": [8, 13, 18, 28],
