@@ -61,7 +61,11 @@ DIFFERENCES = {
         TABLE.replace("s1\t007\t0.25\n", ""),
         "1 of 3 rows differs (A has 3, B has 2)",
     ),
-    "a repeated row": (TABLE, TABLE + "s3\t12\t0.75\n", "row 4 of B has no match"),
+    "a repeated row": (
+        TABLE,
+        TABLE + "s3\t12\t0.75\n",
+        "no match for row 4 of B: 's3 | 12 | 0.75'",
+    ),
     "a column's name": (TABLE, TABLE.replace("share", "part"), "the header differs"),
     "swapped cells": ("x\ty\na\tb\n", "x\ty\nb\ta\n", "the same values, but in other columns"),
     "quoted csv": ('id,note\n1,"a, b"\n', 'id,note\n1,"a, c"\n', "column note: A has 'a, b'"),
@@ -281,6 +285,21 @@ def test_records_that_do_not_fit_in_memory_give_the_same_answer(run, monkeypatch
     table = "id\tshare\n" + "".join(f"s{row}\t{row / 7}\n" for row in range(500))
     assert run(table, reordered(table), "any_order = true")[0] == 0
     assert "1 of 500 rows differs" in run(table, reordered(table).replace("s77\t", "s7\t"))[1]
+
+
+def test_the_first_difference_is_named_however_many_follow(run):
+    names = [f"r{number}" for number in range(1, 12_001)]
+    output = run(fastq(names), fastq(names[:4] + names[4::2][1:]))[1]
+    assert "5,999 of 12,000 records differ" in output
+    assert "no match for record 5 of A: '@r5 |" in output
+
+
+def test_pairs_named_the_other_way_fail_under_any_tolerance(run):
+    a = "one\tother\tjsd\na\ta\t0.0\na\tb\t0.1000000000001\nb\tc\t0.2000000000001\n"
+    b = "one\tother\tjsd\nb\tc\t0.2000000000002\nb\ta\t0.1000000000002\na\ta\t0.0\n"
+    status, output = run(a, b, "tolerance = 1e-9\nany_order = true")
+    assert status == 1
+    assert "1 of 3 rows differs" in output and "same values, but in other columns" in output
 
 
 def test_the_trackers_tables_name_the_step_where_two_runs_part(run):

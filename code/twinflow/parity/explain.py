@@ -5,10 +5,10 @@ from collections import Counter
 from itertools import zip_longest
 
 from twinflow.dropout.counters.tables import split_rows
-from twinflow.parity.leftovers import Pair
-from twinflow.parity.matching import Match, Mismatches
+from twinflow.parity.leftovers import A, B, Pair
+from twinflow.parity.matching import EXAMPLES_KEPT, Match, earliest
 from twinflow.parity.model import plural
-from twinflow.parity.numbers import LAST_DIGITS, without_decimals
+from twinflow.parity.numbers import LAST_DIGITS, sorted_numbers, without_decimals
 from twinflow.parity.records import Record, Shape
 
 EXAMPLES_SHOWN = 3
@@ -28,31 +28,28 @@ def explain(match: Match, shape: Shape, any_order: bool) -> tuple[str, list[str]
         return f"only {noun} order differs: {moved}", _show(in_place.examples[:1], shape, True)
     if not found.real:
         what = "last digits" if found is in_place or any_order else f"{noun} order and last digits"
-        return f"only {what} differ: {digits}", _show(found.digit_examples, shape, False)
+        return f"only {what} differ: {digits}", _show(earliest(found.digit_examples), shape, False)
 
     summary = f"{found.real:,} of {total} {'differs' if found.real == 1 else 'differ'}"
     if match.size_a != match.size_b:
         summary += f" (A has {match.size_a:,}, B has {match.size_b:,})"
-    if found is in_place:
-        details = _show(found.examples, shape, False)
-    else:
-        details = _show_unordered(found, in_place, shape, any_order)
-    if swapped := _count_swapped(found.examples, shape):
-        details.append(f"{swapped:,} of these hold the same values, but in other columns")
+    examples = earliest(found.examples)
+    swapped = _swapped(examples, shape)
+    in_swaps = {(side, pair[side]) for pair in swapped for side in (A, B)}
+    others = [p for p in examples if (A, p[A]) not in in_swaps and (B, p[B]) not in in_swaps]
+    details = _show(_join_by_name(others, shape), shape, False)
+    if swapped:
+        least = "at least " if len(examples) == EXAMPLES_KEPT else ""
+        details.append(
+            f"{least}{len(swapped):,} of them hold the same values, but in other columns:"
+        )
+        details += [f"  {_whole(side, swapped[0][side], shape)}" for side in (A, B)]
+    elif found is unordered and not any_order and in_place.examples:
+        first = next(record[0] for record in in_place.examples[0] if record)
+        details.append(f"read in order, the files first part at {noun} {first:,}")
     if found.last_digits:
         details.append(f"besides, last digits differ in {digits}")
     return summary, details
-
-
-def _show_unordered(
-    found: Mismatches, in_place: Mismatches, shape: Shape, any_order: bool
-) -> list[str]:
-    pairs = sorted(found.examples, key=lambda pair: min(record[0] for record in pair if record))
-    details = _show(_join_by_name(pairs, shape), shape, False)
-    if not any_order and (first := next(iter(in_place.examples), None)):
-        number = next(record[0] for record in first if record)
-        details.append(f"read in order, the files first part at {shape.noun} {number:,}")
-    return details
 
 
 def _join_by_name(pairs: list[Pair], shape: Shape) -> list[Pair]:
@@ -68,16 +65,21 @@ def _join_by_name(pairs: list[Pair], shape: Shape) -> list[Pair]:
     return [(a, b or twin_of.get(a)) if a else (a, b) for a, b in pairs if a or b not in taken]
 
 
-def _count_swapped(pairs: list[Pair], shape: Shape) -> int:
-    def contents(record: Record) -> tuple[str, ...]:
-        return tuple(_cells(without_decimals(record[1]), shape))
+def _swapped(pairs: list[Pair], shape: Shape) -> list[tuple[Record, Record]]:
+    """Rows of A and B with the same cells in another order, such as a pair named the other way."""
+
+    def cells(record: Record) -> list[str]:
+        return _cells(without_decimals(record[1]), shape)
 
     if shape.noun != "row":
-        return 0
-    rows_a, rows_b = ({contents(r) for pair in pairs if (r := pair[side])} for side in (0, 1))
-    bags_a = Counter(tuple(sorted(row)) for row in rows_a - rows_b)
-    bags_b = Counter(tuple(sorted(row)) for row in rows_b - rows_a)
-    return (bags_a & bags_b).total()
+        return []
+    rows_b = {tuple(sorted(cells(b))): b for _, b in pairs if b}
+    twins = [(a, rows_b.pop(tuple(sorted(cells(a))), None)) for a, _ in pairs if a]
+    return [
+        (a, b)
+        for a, b in twins
+        if b and cells(a) != cells(b) and LAST_DIGITS.covers(*map(sorted_numbers, (a[1], b[1])))
+    ]
 
 
 def _show(pairs: list[Pair], shape: Shape, whole: bool) -> list[str]:
@@ -85,11 +87,14 @@ def _show(pairs: list[Pair], shape: Shape, whole: bool) -> list[str]:
     for a, b in pairs[:EXAMPLES_SHOWN]:
         if a and b:
             lines += _show_change(a, b, shape, whole)
-        for side, record in (("A", a), ("B", b)):
-            if record and not (a and b):
-                text = _quote(_text(record[1]).removesuffix("\n"))
-                lines.append(f"{shape.noun} {record[0]:,} of {side} has no match: {text}")
+        elif record := a or b:
+            lines.append(f"no match for {_whole(A if a else B, record, shape)}")
     return lines
+
+
+def _whole(side: int, record: Record, shape: Shape) -> str:
+    text = " | ".join(_cells(record[1], shape))
+    return f"{shape.noun} {record[0]:,} of {'AB'[side]}: {_quote(text)}"
 
 
 def _show_change(a: Record, b: Record, shape: Shape, whole: bool) -> list[str]:

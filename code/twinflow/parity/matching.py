@@ -8,7 +8,11 @@ from twinflow.parity.leftovers import A, B, Leftovers, Pair
 from twinflow.parity.numbers import LAST_DIGITS, Tolerance, largest_gap
 from twinflow.parity.records import Records
 
-EXAMPLES_KEPT = 1000
+EXAMPLES_KEPT = 2000
+
+
+def earliest(pairs: list[Pair]) -> list[Pair]:
+    return sorted(pairs, key=lambda pair: (pair[0] or pair[1] or (0,))[0])[:EXAMPLES_KEPT]
 
 
 @dataclass
@@ -50,8 +54,9 @@ class Mismatches:
             examples = self.digit_examples
         else:
             self.changed += 1
-        if len(examples) < EXAMPLES_KEPT:
-            examples.append(pair)
+        examples.append(pair)
+        if len(examples) > 2 * EXAMPLES_KEPT:
+            examples[:] = earliest(examples)
 
 
 @dataclass

@@ -56,5 +56,9 @@ def without_decimals(text: bytes) -> bytes:
     return NUMBER.sub(lambda match: match[0] if _is_whole(match[0]) else b"#", text)
 
 
+def sorted_numbers(text: bytes) -> bytes:
+    return b" ".join(sorted(NUMBER.findall(text), key=float))
+
+
 def first_decimal(text: bytes) -> float:
     return next((float(number) for number in NUMBER.findall(text) if not _is_whole(number)), 0)
