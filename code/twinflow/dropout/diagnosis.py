@@ -166,7 +166,13 @@ class _Sample:
         return findings
 
     def _is_dead_end(self, cell: Cell) -> bool:
-        if not cell.entry or cell.entry["handed_on"] or not cell.step.holds_data:
+        if not cell.entry or not cell.step.holds_data:
+            return False
+        if (
+            self.cohort.records[self.sample]["run"]["steps"]
+            .get(cell.step.name, {})
+            .get("handed_on")
+        ):
             return False
         if (
             cell.state in ("failed", "not_run")

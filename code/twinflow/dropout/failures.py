@@ -9,11 +9,17 @@ from twinflow.dropout.text import printable
 
 LOG_TAIL = 64_000
 MOST_SHOWN = 20
-KILLED = {137: "killed, most likely for memory", 140: "stopped by the scheduler", 143: "terminated"}
+KILLED = {
+    137: "killed (signal 9), often for using too much memory",
+    140: "stopped by the scheduler",
+    143: "killed (signal 15)",
+}
 KILLED[2147483647] = "killed by the scheduler, most likely for memory or time"
+# Stack frames, and tools that echo their command line.
+NOISE = re.compile(r"\s+(at |\.\.\. \d+ more)|java -|Executing |\++ |\[main\] CMD")
 # Most telling first. Java prints the real fault first or after "Caused by", Python last.
 CLUES = (
-    (r"(?i)out ?of ?memory|oom.kill|exceeded .*memory|memory.?error|no space left", 0),
+    (r"(?i)\bout ?of ?memory|oom.kill|exceeded .*memory|\bmemoryerror|no space left", 0),
     (r"^Caused by: ", -1),
     (r"^(Exception in thread \S+ )?(\w+\.)+\w*(Exception|Error)\b", 0),
     (r"^\w*(Exception|Error)\b", -1),
@@ -35,7 +41,7 @@ def failure_text(descriptions: list[str]) -> str:
 def cause_in(log: str, exit_code: int | None) -> str:
     if exit_code in KILLED:
         return KILLED[exit_code]
-    lines = [line.strip() for line in _tail(log) if not re.match(r"\s+(at |\.\.\. \d+ more)", line)]
+    lines = [line.strip() for line in _tail(log) if not NOISE.match(line)]
     for pattern, which in CLUES:
         if found := [n for n, line in enumerate(lines) if re.search(pattern, line)]:
             # A bare `java.lang.AssertionError:` has its message on the lines below.

@@ -17,6 +17,7 @@ REPORT_NAMES = (
     *(".log", ".err", ".out", ".stderr", ".stdout", ".yml", ".yaml", ".json", ".md5"),
     *(".html", ".svg", ".png", ".pdf", ".zip", ".done", ".ok"),
 )
+NEVER_DATA = (".log", ".yml", ".html")
 ROLES = ("sequence", "table", "", "text", "other", "report")  # best first
 ALIGNMENTS = ("sam", "bam", "cram")
 
@@ -71,7 +72,9 @@ def role_by_name(paths: list[str]) -> str:
 
 
 def _files_at(path: str) -> Iterator[tuple[str, counters.Kind]]:
-    if storage.is_folder(path):
+    if path.endswith(NEVER_DATA):  # not worth opening
+        yield path, counters.Kind("", "page", "", "uncounted")
+    elif storage.is_folder(path):
         for file in storage.walk(path):
             if not posixpath.basename(file).startswith("."):
                 yield file, counters.recognise(file)

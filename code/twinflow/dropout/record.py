@@ -59,7 +59,6 @@ class _SampleCounter:
             columns=[],
             lanes={},
             cleaned_up=False,
-            handed_on=any(task.get("feeds_others") for task in step["tasks"]),
         )
         task = min(step["tasks"], key=lambda t: ("failed", "open", "done").index(t["status"]))
         details = StepRun(log=task["log"])
@@ -99,11 +98,9 @@ class _SampleCounter:
         main = choose(outputs, unit, self.patterns.get(name))
         paths = details["files"] = [output.path for output in main]
         entry["role"] = main[0].role if main else ""
-        entry["handed_on"] |= any(
-            path.startswith(handed)
-            for path in paths
-            for handed in made_by[path].get("handed_on", ())
-        )
+        handed_on = tuple(path for task in tasks for path in task.get("handed_on", ()))
+        if any(path.startswith(handed_on) for path in paths) or "feeds_others" in tasks[0]:
+            details["handed_on"] = True
         absent = [output for output in main if output.kind.state == "missing"]
 
         if any(task.get("gone") for task in tasks) or any(output.consumed for output in absent):

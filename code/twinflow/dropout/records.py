@@ -38,7 +38,8 @@ def write_if_changed(path: str, text: str) -> None:
 
 
 def write_record(path: str, record: Record) -> None:
-    write_if_changed(path, json.dumps(record, indent=1) + "\n")
+    """A line a step. Python's indenting encoder would take as long as counting small files."""
+    write_if_changed(path, json.dumps(record).replace('{"step": ', '\n {"step": ') + "\n")
 
 
 def read_record(path: str) -> Record:

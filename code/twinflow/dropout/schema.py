@@ -53,7 +53,6 @@ class StepCount(TypedDict):
     columns: list[str]
     lanes: dict[str, int]
     cleaned_up: bool
-    handed_on: bool
 
 
 class StepRun(TypedDict, total=False):
@@ -61,6 +60,7 @@ class StepRun(TypedDict, total=False):
     log: str
     exit: int
     problem: str
+    handed_on: bool  # its main output goes into a cohort step, or into another sample's task
 
 
 class RunDetails(TypedDict):

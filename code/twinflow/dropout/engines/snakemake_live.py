@@ -13,6 +13,7 @@ from typing import Any
 from snakemake.io import IOFile
 
 from twinflow.dropout.config import find_config
+from twinflow.dropout.engines.snakemake_log import History, read_log
 from twinflow.dropout.failures import describe_failures, failure_text
 from twinflow.dropout.graph import Graph
 from twinflow.dropout.lineage import Lineage
@@ -154,13 +155,14 @@ class Trackers:
         graph = Graph(tasks)
         failed = {task for task in tasks if task.status == "failed"}
         described = []
+        _explain(failed, engine_log)
         for tracker in self.all:
             if "_planned" in vars(tracker):  # or its files were not asked for
                 lineage = tracker.settle(graph)
                 ours = failed.intersection(lineage.graph.tasks)
-                described += describe_failures(_with_log(ours, engine_log), lineage)
+                described += describe_failures(list(ours), lineage)
                 failed -= ours
-        described += describe_failures(_with_log(failed, engine_log), None)
+        described += describe_failures(list(failed), None)
         if described:  # at exit, or Snakemake's own last words would bury it
             atexit.register(print, "\n" + failure_text(described), end="", file=sys.stderr)
 
@@ -222,10 +224,15 @@ def _task(
     )
 
 
-def _with_log(tasks: set[Task], engine_log: str) -> list[Task]:
+def _explain(tasks: set[Task], engine_log: str) -> None:
+    """Only Snakemake's log has the exit codes, and the messages of a rule without a log."""
+    history = History()
+    if tasks and os.path.isfile(engine_log):
+        read_log(engine_log, history)
+    codes = {os.path.abspath(path): job.exit for path, job in history.jobs.items()}
     for task in tasks:
         task.log = task.log or engine_log
-    return list(tasks)
+        task.exit = next((codes[path] for path in task.outputs if path in codes), None)
 
 
 def _paths(files: Any) -> list[str]:

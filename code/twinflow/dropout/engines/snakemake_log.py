@@ -9,7 +9,8 @@ from twinflow.dropout.model import TaskStatus
 JOB = re.compile(r"^(Error in |local)?(?:rule|checkpoint) (\S+):\n((?:    \w+: .*\n)+)", re.M)
 EVENT = re.compile(
     rf"{JOB.pattern}|^(Finished job|Trying to restart job)(?:id:)? (\d+)"
-    r"|^(Terminating processes|Will exit after|Shutting down)|returned non-zero exit status (\d+)",
+    r"|^(Terminating processes|Will exit after|Shutting down)"
+    r"|(?:returned non-zero exit status |died with <Signals\.\w+: )(\d+>?)",
     re.M,
 )
 ENDED = re.compile(r"^(Complete log|Exiting because|.*\(100%\) done)", re.M)
@@ -39,11 +40,11 @@ def read_history(folder: str) -> History:
     entries = storage.list_folder(folder) if storage.is_folder(folder) else []
     for entry in entries:  # named by time
         if entry.name.endswith(".snakemake.log"):
-            _read_log(entry.path, history)
+            read_log(entry.path, history)
     return history
 
 
-def _read_log(path: str, history: History) -> None:
+def read_log(path: str, history: History) -> None:
     text = storage.read_text(path)
     jobs: dict[str, LoggedJob] = {}
     stopped = interrupted = False
@@ -61,7 +62,7 @@ def _read_log(path: str, history: History) -> None:
         elif stop:
             stopped, interrupted = True, interrupted or stop.startswith("Terminating")
         elif code:
-            exit_code = int(code)
+            exit_code = 128 + int(code[:-1]) if code.endswith(">") else int(code)
     if "Nothing to be done" in text and not jobs:
         history.cut_off = False
     if not jobs:

@@ -7,10 +7,10 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from twinflow.dropout import storage
+from twinflow.dropout.outputs import NEVER_DATA
 
 WORD = r"(?:[^\s\\\"]|\\.)+"
 STAGED = re.compile(rf"(?:ln -s|ln|cp -fRL|nxf_s3_download) ({WORD}) ({WORD})(?:\"\))?$", re.M)
-NOT_DATA = (".log", "versions.yml")
 
 
 class Workdir(NamedTuple):
@@ -53,9 +53,11 @@ def read_workdir(folder: str) -> Workdir | None:
 
 def wrote_nothing(folder: str, workdir: Workdir) -> bool:
     """No data there, and no sign that it was moved away since: that would touch the folder."""
-    if not all(path.endswith(NOT_DATA) for path in workdir.outputs):
+    if not all(path.endswith(NEVER_DATA) for path in workdir.outputs):
         return False
-    if all(pattern.endswith(NOT_DATA) for pattern in workdir.declared) or storage.is_remote(folder):
+    if all(pattern.endswith(NEVER_DATA) for pattern in workdir.declared) or storage.is_remote(
+        folder
+    ):
         return False
     try:
         return storage.modified(folder) <= storage.modified(f"{folder}/.exitcode")

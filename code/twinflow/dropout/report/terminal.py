@@ -21,7 +21,8 @@ def headline(results: Results) -> str:
     steps = sum(step.name != INPUT for step in results.cohort.steps)
     systemic = [step.name for step, verdict in results.verdicts.items() if verdict == "systemic"]
     loss = f"Systemic loss at {', '.join(systemic)}." if systemic else "No systemic loss."
-    if not systemic and "undetermined" in results.verdicts.values():
+    unsure = [step for step, verdict in results.verdicts.items() if verdict == "undetermined"]
+    if not systemic and any(c.state != "failed" for step in unsure for c in _losses(step, results)):
         loss = "Too few samples to tell whether the loss is systemic."
     if not systemic and results.cohort.trace_only:
         loss = "Only the trace is left, so nothing was counted."
@@ -61,9 +62,13 @@ def why(results: Results, sample: str, cause_of: dict[str, str]) -> str:
         if cell is diagnosis.cell or cell.state in ("failed", "unreadable"):
             # A step that never ran has no log: its parent's shows what was handed on.
             step = cell.step.name if cell.entry or not cell.parent else cell.parent.step.name
-            facts = {"cause": cause_of.get(step), **details.get(step, {})}
-            files = facts.pop("files", None)
-            facts["files"] = ", ".join(files) if isinstance(files, list) else None
+            run = details.get(step, {})
+            facts = {
+                "exit": run.get("exit"),
+                "cause": cause_of.get(step) or run.get("problem"),
+                "log": run.get("log"),
+                "files": ", ".join(run.get("files", ())),
+            }
             lines = [f"  {k + ':':9}{v}" for k, v in facts.items() if v not in (None, "")]
             blocks.append([step, *lines] if lines else [])
     if diagnosis.cell and diagnosis.status in ("dropped", "low"):
@@ -85,6 +90,12 @@ def advice(step: Step, verdict: str) -> str:
     if verdict == "undetermined":
         return f"Too few samples to tell: check both the library and {step.name}'s parameters."
     return f"Most samples pass {step.name}: check this sample's library, not the step."
+
+
+def _losses(step: Step, results: Results) -> list[Cell]:
+    """Where samples earned their status at this step or, if none did, all its cells."""
+    cells = [d.cell for d in results.diagnoses if d.cell and d.cell.step is step]
+    return cells or list(step.cells.values())
 
 
 def _step_lines(results: Results) -> list[str]:
