@@ -132,3 +132,5 @@ def test_cram_is_counted_without_asking_for_its_reference(
         server.shutdown()
     assert (found.format, found.records, found.count) == ("cram", *by_samtools(sorted_bam))
     assert not requests
+    cut = write(tmp_path / "cut.cram", (tmp_path / "reads.cram").read_bytes()[:-38])
+    assert count_file(cut).state == "unreadable"

@@ -51,6 +51,13 @@ def test_lanes_add_up_even_where_they_reuse_read_names(tmp_path, naming):
     assert count_files(paths)[1:3] == (1400, 700)
 
 
+def test_mates_filtered_apart_count_once_but_single_lanes_with_the_same_names_add_up(tmp_path):
+    whole = write(tmp_path / "a.fq", mates("r{n}", 1, range(600)))
+    filtered = write(tmp_path / "b.fq", mates("r{n}", 2, [n for n in range(600) if n % 4]))
+    lane = write(tmp_path / "c.fq", mates("r{n}", 2, range(450)))
+    assert (count_files([whole, filtered]).count, count_files([whole, lane]).count) == (600, 1050)
+
+
 def test_a_pair_counts_if_either_mate_has_bases(tmp_path):
     pairs = [("AC", "AC"), ("", "AC"), ("AC", ""), ("", ""), ("", "")]
     reads = [[fastq([f"r{n}/{m + 1}"], pair[m]) for m in (0, 1)] for n, pair in enumerate(pairs)]

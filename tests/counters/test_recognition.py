@@ -21,6 +21,7 @@ SAMPLES = {
     "fastq": (fastq("abc"), "fastq", 3),
     "fastq with blank lines after it": (fastq("abc") + "\n\n", "fastq", 3),
     "fastq with no last newline": (fastq("abc").rstrip(), "fastq", 3),
+    "fastq with an accent": (fastq(["café", "b"]), "fastq", 2),
     "wrapped fastq": ("@a\nAC\nGT\n+\n@I\nII\n@b\nAC\n+\nII\n", "fastq", 2),
     "sam": (SAM_HEADER + alignment("a", 0) + alignment("b", 4), "sam", 1),
     "sam with no header": (alignment("a", 0) + alignment("b", 16), "sam", 2),
@@ -134,6 +135,8 @@ def test_damaged_files_are_unreadable_and_say_why(tmp_path):
     damaged = {
         "late.fq.gzip": (packed[:-500], "cut short"),
         "early.fq.gzip": (packed[:30], "cut short"),
+        "mid_title.fq": (reads + "@rea", "read 20001"),
+        "stray_line.fq": (reads + "Killed\n", "read 20001"),
         "mid_bases.fq": (reads[:-16], "read 20000"),
         "mid_qualities.fq": (reads[:-4], "read 20000"),
         "short.sam": (SAM_HEADER + alignment("a", 0) + "b\t0\tch", "line 4"),

@@ -123,7 +123,6 @@ def _compare_records(
     if shape.format in records.MAGIC_SIZE and _have_same_body(a, b, shape.format):
         return
 
-    forgiven_before = len(result.forgiven)
     body = match(kept(shape.body(a)), kept(shape.body(b)), tolerance)
     is_reordered = allowance.any_order and body.in_place.failing > 0
     found = body.any_order if is_reordered else body.in_place
@@ -135,7 +134,8 @@ def _compare_records(
         result.forgive(f"Tolerated numbers within {tolerance}")
 
     if result.verdict == "same":
-        if shape.format in records.MAGIC_SIZE and len(result.forgiven) == forgiven_before:
+        rule_explains_it = is_reordered or found.tolerated or allowance.ignore_lines
+        if shape.format in records.MAGIC_SIZE and not rule_explains_it:
             result.differs("records print alike, but a float's last bits or a tag's type differ")
         elif not (body.size_a or headers.size_a) and allowance.ignore_lines:
             result.verdict = "ignored"

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import dropwhile, islice, takewhile
 from typing import BinaryIO
 
-from twinflow.dropout.counters import alignments, open_content, tables, variants
+from twinflow.dropout.counters import alignments, fastq, open_content, tables, variants
 from twinflow.dropout.counters.streams import read_head
 
 Record = tuple[int, bytes]  # its number, and its text
@@ -99,23 +99,6 @@ class Shape:
         return is_header
 
 
-def _fastq_records(lines: Iterator[bytes]) -> Iterator[bytes]:
-    """A record may be wrapped: it ends when it has as many qualities as bases."""
-    for title in lines:
-        record, bases = [title], 0
-        for line in lines:
-            record.append(line)
-            if line.startswith(b"+"):
-                break
-            bases += len(line.rstrip())
-        for line in lines:
-            record.append(line)
-            bases -= len(line.rstrip())
-            if bases <= 0 or len(record) == 4:
-                break
-        yield b"".join(record)
-
-
 def _fasta_records(lines: Iterator[bytes]) -> Iterator[bytes]:
     record = bytearray().join(islice(lines, 1))
     for line in lines:
@@ -141,7 +124,7 @@ def _csv_records(lines: Iterator[bytes]) -> Iterator[bytes]:
         yield bytes(record)
 
 
-GROUPINGS = {"fastq": _fastq_records, "fasta": _fasta_records, "csv": _csv_records}
+GROUPINGS = {"fastq": fastq.split_records, "fasta": _fasta_records, "csv": _csv_records}
 SAM_COLUMNS = (
     "QNAME",
     "FLAG",

@@ -15,9 +15,9 @@ from twinflow.dropout.counters.streams import THREADS, chunks, is_bgzf, open_con
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-READ_SIZE = 1024 * 1024
 BATCH_SIZE = 3 * 1024 * 1024  # inflated, for one thread at a time
 BLOCK_HEADER_SIZE = 18
+LARGEST_BLOCK = 64 * 1024
 FIXED_SIZE = 36
 LARGEST_RECORD = 256 * 1024 * 1024
 _int_at = struct.Struct("<I").unpack_from
@@ -110,16 +110,14 @@ def _inflate(path: str) -> Iterator[bytes]:
 
 def _batches(raw: io.BufferedReader) -> Iterator[tuple[bytes, int]]:
     """Runs of whole BGZF blocks, each with the size that it inflates to."""
-    data = b""
-    while data := data + raw.read(max(0, READ_SIZE - len(data))):
-        end = size = 0
-        while size < BATCH_SIZE and end + BLOCK_HEADER_SIZE <= len(data):
-            block_end = end + int.from_bytes(data[end + 16 : end + 18], "little") + 1
-            if block_end > len(data) or not is_bgzf(data[end : end + BLOCK_HEADER_SIZE]):
-                break
-            end = block_end
-            size += min(int.from_bytes(data[end - 4 : end], "little"), 65536)
-        if not end:
-            raise ValueError("a block is cut short or malformed")
-        yield data[:end], size
-        data = data[end:]
+    pieces, size = [], 0
+    while header := raw.read(BLOCK_HEADER_SIZE):
+        block_size = int.from_bytes(header[-2:], "little") + 1
+        if not is_bgzf(header) or block_size <= BLOCK_HEADER_SIZE:
+            raise ValueError("a block is malformed")
+        pieces += [header, raw.read(block_size - BLOCK_HEADER_SIZE)]
+        size += min(int.from_bytes(pieces[-1][-4:], "little"), LARGEST_BLOCK)
+        if size >= BATCH_SIZE:
+            yield b"".join(pieces), size
+            pieces, size = [], 0
+    yield b"".join(pieces), size

@@ -88,20 +88,23 @@ def _first_variants(path: str) -> tuple[bytes, ...]:
 def _join_mates(counts: dict[str, Count]) -> Iterator[Part]:
     reads = [path for path, count in counts.items() if count.format == "fastq" and count.records]
     names = {path: fastq.first_names(path) for path in reads} if len(reads) > 1 else {}
+    files_with: dict[str, set[str]] = defaultdict(set)
+    for path in names:
+        for name in names[path]:
+            files_with[name.fragment].add(path)
+
     left = dict(counts)
-    while left:
-        path = next(iter(left))
-        count = left.pop(path)
-        candidates = [
-            other
-            for other in left
-            if path in names and other in names and fastq.are_mates(names[path], names[other])
-        ]
+    for path, count in counts.items():
+        if left.pop(path, None) is None:
+            continue
+        sharing = {other for name in names.get(path, ()) for other in files_with[name.fragment]}
         # Simulated lanes can share their read names, so a file of the same length comes first.
-        candidates.sort(key=lambda other: left[other].records != count.records)
-        if candidates:
-            mate = candidates[0]
-            yield Part((path, mate), _count_pair(path, count, mate, left.pop(mate)))
+        nearest = sorted(sharing & left.keys(), key=lambda o: (left[o].records != count.records, o))
+        for other in nearest:
+            sizes = count.records or 0, left[other].records or 0
+            if fastq.are_mates(names[path], names[other], min(sizes) / max(sizes)):
+                yield Part((path, other), _count_pair(path, count, other, left.pop(other)))
+                break
         else:
             yield Part((path,), count)
 

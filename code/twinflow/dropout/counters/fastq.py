@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from twinflow.dropout.counters.model import Filters, Tally
-from twinflow.dropout.counters.streams import BLOCK_SIZE, htslib_path, open_content
+from twinflow.dropout.counters.streams import BLOCK_SIZE, open_content
 
 if TYPE_CHECKING:
     from dnaio import SequenceRecord
@@ -35,7 +35,7 @@ def parse_name(name: str) -> ReadName:
 
 
 def read_fastq(path: str) -> Reads:
-    """Reads from dnaio, which is fast but takes only four lines a record, and then from pysam."""
+    """Reads from dnaio, which is fast, until it meets a record that is not four plain lines."""
     import dnaio
 
     done = 0
@@ -50,17 +50,38 @@ def read_fastq(path: str) -> Reads:
 
 def _read_wrapped(path: str) -> Reads:
     import dnaio
-    import pysam
 
-    with htslib_path(path) as name, pysam.FastxFile(name) as entries:
-        number = 0
-        try:
-            for entry in entries:
-                title = f"{entry.name} {entry.comment or ''}".rstrip()
-                yield dnaio.SequenceRecord(title, entry.sequence or "", entry.quality or "")
-                number += 1
-        except ValueError:
-            raise ValueError(f"read {number + 1} is cut short or malformed") from None
+    with open_content(path) as stream:
+        records = (record for record in split_records(stream) if not record.isspace())
+        for number, record in enumerate(records, 1):
+            title, _, rest = record.decode("ascii", errors="ignore").partition("\n")
+            sequence, plus, rest = f"\n{rest}".partition("\n+")
+            bases, qualities = (
+                "".join(text.split()) for text in (sequence, rest.partition("\n")[2])
+            )
+            if not (title.startswith("@") and plus and len(bases) == len(qualities)):
+                raise ValueError(f"read {number} is cut short or malformed")
+            yield dnaio.SequenceRecord(title[1:].rstrip(), bases, qualities)
+
+
+def split_records(lines: Iterator[bytes]) -> Iterator[bytes]:
+    """A quality line may start with @, so a record ends when it has a quality for every base."""
+    for title in lines:
+        if not title.startswith(b"@"):
+            yield title
+            continue
+        record, bases = [title], 0
+        for line in lines:
+            record.append(line)
+            if line.startswith(b"+"):
+                break
+            bases += len(line.rstrip())
+        for line in lines:
+            record.append(line)
+            bases -= len(line.rstrip())
+            if bases <= 0:
+                break
+        yield b"".join(record)
 
 
 def first_names(path: str) -> list[ReadName]:
@@ -77,11 +98,14 @@ def is_interleaved(names: list[ReadName]) -> bool:
     return any(mated) and (marked or not any(map(all, pairwise(mated))))
 
 
-def are_mates(one: list[ReadName], other: list[ReadName]) -> bool:
+def are_mates(one: list[ReadName], other: list[ReadName], size_ratio: float) -> bool:
     """Whether two files, given by their first names, hold the two ends of the same fragments."""
     marks, other_marks = ({name.mate for name in names} - {""} for names in (one, other))
     if marks & other_marks or is_interleaved(one) or is_interleaved(other):
         return False
+    starts_alike = all(a == b for a, b in zip(one, other, strict=False))
+    if starts_alike and size_ratio < 0.9:
+        return False  # no filter did that: these are lanes that each number their reads from 1
     fragments, other_fragments = ({name.fragment for name in names} for names in (one, other))
     # Mates that were filtered apart no longer match read for read, but still overlap.
     return 2 * len(fragments & other_fragments) > min(len(fragments), len(other_fragments))

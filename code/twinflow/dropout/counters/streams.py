@@ -19,6 +19,9 @@ COMPRESSIONS = {
 }
 # BGZF, the gzip of BAM and bgzip, is a series of whole gzip files and ends with this empty one.
 BGZF_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
+CRAM_END = bytes.fromhex(
+    "0f000000ffffffff0fe0454f4600000000010005bdd94f0001000606010001000100ee63014b"
+)
 THREADS = min(os.cpu_count() or 1, 4)
 
 being_read: dict[io.BufferedReader, str] = {}  # for a progress bar to watch
@@ -81,12 +84,13 @@ def line_blocks(stream: BinaryIO) -> Iterator[bytes]:
 
 
 def check_complete(path: str) -> None:
-    """A BGZF file whose writer was killed is still valid gzip: only its end gives it away."""
+    """A BGZF or CRAM file whose writer was killed reads well: only its end gives it away."""
     with storage.open_binary(path) as raw:
-        start = raw.read(len(BGZF_END))
-        if is_bgzf(start):
-            raw.seek(-len(start), os.SEEK_END)
-            if raw.read() != BGZF_END:
+        start = raw.read(len(CRAM_END))
+        end = BGZF_END if is_bgzf(start) else CRAM_END if start.startswith(b"CRAM\3") else b""
+        if end:
+            raw.seek(-min(len(end), len(start)), os.SEEK_END)
+            if raw.read() != end:
                 raise EOFError
 
 
