@@ -1,7 +1,9 @@
 // Word counts, and how far apart they put books and genres. The twin of books.smk.
 
+// The three steps of one book are quicker to run than to submit to a cluster, so they stay local.
 process remove_pg {
     tag "${book}"
+    executor 'local'
 
     input:
     tuple val(book), path('book.txt')
@@ -18,6 +20,7 @@ process remove_pg {
 
 process count_words {
     tag "${book}"
+    executor 'local'
     publishDir { "${params.outdir}/books/counts" }, saveAs: { "${book}.tsv" }, mode: 'copy', overwrite: true
 
     input:
@@ -35,6 +38,7 @@ process count_words {
 
 process basic_stats {
     tag "${book}"
+    executor 'local'
 
     input:
     tuple val(book), path(counts)

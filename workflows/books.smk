@@ -4,6 +4,13 @@ BOOKS = plan["books"]["files"]  # {"scifi/frankenstein": ".../book.txt"}
 BLOCKS = plan["books"]["blocks"]  # [[the books of block 0], [those of block 1]]
 
 
+# Quicker to run than to submit to a cluster, whose command line would not keep a title as text.
+localrules:
+    remove_pg,
+    count_words,
+    basic_stats,
+
+
 wildcard_constraints:
     book="[^/]+/[^/]+",
 

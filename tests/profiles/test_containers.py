@@ -12,7 +12,7 @@ from twinflow.parity import assert_same
 IMAGE = "quay.io/biocontainers/bbmap:40.02--h09cc210_0"
 RUNTIME = """
     case " $* " in
-        *" --version "*) echo "apptainer version 1.4.0"; exit ;;
+        " --version ") echo "apptainer version 1.4.0"; exit ;;
         " pull "*) echo "${{@: -1}}" > "$3"; exit ;;
         " rm "* | " stop "*) exit ;;
     esac
