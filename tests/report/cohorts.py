@@ -30,7 +30,6 @@ def record(sample, counts, parents=PARENTS):
             "columns": [],
             "lanes": {},
             "cleaned_up": False,
-            "handed_on": False,
         }
         for step, count in zip(parents, counts, strict=False)
     ]

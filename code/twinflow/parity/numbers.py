@@ -8,6 +8,7 @@ from typing import NamedTuple
 NUMBER = re.compile(
     rb"(?<![\w.+-])([-+]?(?:(?:0|[1-9]\d*)(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?)(?!\w|\.\w|-)"
 )
+NUMBER_BYTES = b"0123456789.eE+-"
 
 
 class Tolerance(NamedTuple):
@@ -18,6 +19,8 @@ class Tolerance(NamedTuple):
     def covers(self, a: bytes, b: bytes) -> bool:
         if not (self.relative or self.absolute):
             return a == b
+        if a.translate(None, NUMBER_BYTES) != b.translate(None, NUMBER_BYTES):
+            return False  # the same answer as below, many times sooner
         pieces_a, pieces_b = NUMBER.split(a), NUMBER.split(b)
         if pieces_a[::2] != pieces_b[::2]:
             return False

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from twinflow.dropout.counters.model import Filters, Tally
@@ -14,13 +14,13 @@ if TYPE_CHECKING:
 Reads = Iterator["SequenceRecord"]
 
 READS_TO_JUDGE_BY = 200
+READS_TO_TELL_INTERLEAVING = 8
 # The ways to write "mate 1 of fragment X": X/1, SRR9.X.1, "X 1:N:0:ACGT" and "X anything/1".
 MATE_MARKS = (
     re.compile(r"(\S+)/([12])(?:\s|$)"),
     re.compile(r"([SED]RR\d+\.\d+)\.([12])(?:\s|$)"),
     re.compile(r"(\S+)\s+([12]):"),
     re.compile(r"(\S+)\s.*/([12])$"),
-    re.compile(r"(\S*)()"),
 )
 
 
@@ -30,8 +30,10 @@ class ReadName(NamedTuple):
 
 
 def parse_name(name: str) -> ReadName:
-    match = next(filter(None, (mark.match(name) for mark in MATE_MARKS)))
-    return ReadName(*match.groups())
+    for mark in MATE_MARKS:
+        if match := mark.match(name):
+            return ReadName(*match.groups())
+    return ReadName(name.partition(" ")[0].partition("\t")[0], "")
 
 
 def read_fastq(path: str) -> Reads:
@@ -112,10 +114,13 @@ def are_mates(one: list[ReadName], other: list[ReadName], size_ratio: float) -> 
 
 
 def count_fastq(path: str, _filters: Filters) -> Tally:
-    if is_interleaved(first_names(path)):
-        return _count_interleaved(read_fastq(path))
+    stream = read_fastq(path)
+    first = list(islice(stream, READS_TO_TELL_INTERLEAVING))
+    stream = chain(first, stream)
+    if is_interleaved([parse_name(read.name) for read in first]):
+        return _count_interleaved(stream)
     reads = without_bases = 0
-    for length in map(len, read_fastq(path)):
+    for length in map(len, stream):
         reads += 1
         if not length:
             without_bases += 1

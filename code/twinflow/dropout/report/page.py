@@ -95,6 +95,7 @@ def _data(results: Results) -> dict[str, Any]:
             "name": diagnosis.sample,
             "status": diagnosis.status,
             "at": index[diagnosis.cell.step] if diagnosis.cell else None,
+            "findings": {index[each.cell.step]: each.status for each in diagnosis.findings},
             "last": diagnosis.last_nonzero.step.name if diagnosis.last_nonzero else "",
             "kept": _rounded(diagnosis.retained),
             "reason": diagnosis.reason,

@@ -1,4 +1,4 @@
-const HEIGHT = 230, LEFT = 44, TOP = 12, LINE = 14, MOST_LABELS = 4, FEW_SAMPLES = 12;
+const HEIGHT = 200, LEFT = 44, TOP = 12, LINE = 14, MOST_LABELS = 4, FEW_SAMPLES = 12;
 let branchesShown = 4;
 
 function drawCurves(shown) {
@@ -10,9 +10,9 @@ function drawCurves(shown) {
 }
 
 function drawBranch(branch, shown) {
-  const isWide = branch.length > 5 || branches.length === 1;
+  const isWide = branches.length === 1 || branches.some((each) => each.length > 4);
   const width = isWide ? 1120 : 548;
-  const right = isWide && branch.length < 12 ? 260 : 150; // for the names
+  const right = isWide && branch.length < 12 ? 230 : 150; // for the names
   const gap = (width - LEFT - right) / (branch.length - 1);
   const isSlanted = branch.some((step) => steps[step].name.length * 5.4 > gap);
   const x = (place) => LEFT + 22 + place * (gap - 22 / (branch.length - 1));
@@ -61,12 +61,13 @@ function curveOf(sample, branch) {
     if (level !== null) points.push([place, level]);
     if (level === 0) break;
   }
-  const place = branch.indexOf(sample.at);
-  const levelThere = points.findLast(([at]) => at <= place)?.[1] ?? 0;
+  // Whatever happened on another branch, this one is judged by itself.
+  const place = branch.includes(sample.at) ? branch.indexOf(sample.at) : branch.findIndex((step) => sample.findings[step]);
+  if (place < 0) return { sample, points, status: "retained", isBlamed: false, end: points.at(-1) };
   if (place === 0 && !points.length) points.push([0, 0]);
-  if (place >= 0) return { sample, points, status: sample.status, isBlamed: true, end: [place, levelThere] };
-  const end = points.at(-1); // whatever happened on another branch, this one is judged by itself
-  return { sample, points, status: end?.[1] === 0 ? "dropped" : "retained", isBlamed: false, end };
+  const level = points.findLast(([at]) => at <= place)?.[1] ?? 0;
+  const status = branch[place] === sample.at ? sample.status : sample.findings[branch[place]];
+  return { sample, points, status, isBlamed: true, end: [place, level] };
 }
 
 // What is left of a sample that keeps the median share at every step.
@@ -92,12 +93,15 @@ function stepLabel(branch, place, x, isSlanted) {
   ];
 }
 
-// Names beside their marks, moved apart. A crowd gets a number instead.
+// Names beside their marks, moved apart. A crowd gets a number for each status instead.
 function sampleLabels(curves, x, y, room) {
   if (room < 60) return [];
   let labels = curves.map(({ sample, end }) => ({ text: sample.name, y: y(end[1]), sample }));
   if (labels.length > (samples.length <= FEW_SAMPLES ? FEW_SAMPLES : MOST_LABELS)) {
-    labels = [{ text: `${many(labels.length)} samples`, y: Math.max(...labels.map((label) => label.y)) }];
+    labels = STATUSES.flatMap((status) => {
+      const heights = curves.filter((curve) => curve.status === status).map(({ end }) => y(end[1]));
+      return heights.length ? [{ text: `${many(heights.length)} ${status}`, y: Math.max(...heights) }] : [];
+    });
   }
   labels = labels.sort((a, b) => a.y - b.y).map((label) => ({ ...label, markY: label.y }));
   let edge = TOP - LINE;
