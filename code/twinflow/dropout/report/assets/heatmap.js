@@ -4,7 +4,7 @@ const STATES = {
   missing: { sign: "∅", fill: "#b84a00", ink: "white" },
   unreadable: { sign: "?", fill: "#f0e442", ink: "black" },
   not_run: { sign: "–", fill: "#ffffff", ink: "#586271" },
-  uncounted: { sign: "·", fill: "#f1f1f1", ink: "#586271" },
+  uncounted: { sign: "✓", fill: "#e6e6e3", ink: "#586271" },
 };
 
 // One hue that darkens evenly, so it reads the same in grey.
@@ -47,7 +47,7 @@ function drawHeatmap(shown) {
   const notes = [
     shown.length > MOST_ROWS && `Above, all ${many(shown.length)} samples side by side: click to pick one.`,
     shown.length > MOST_ROWS && `Below, the first ${MOST_ROWS} of the table.`,
-    isDense && "The numbers are the percentage kept.",
+    isDense && branches.length && "The numbers are the percentage kept.",
   ];
   byId("heatmap-note").textContent = notes.filter(Boolean).join(" ");
   byId("overview").hidden = shown.length <= MOST_ROWS;
