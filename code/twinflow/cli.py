@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from twinflow import __version__
+from twinflow.course import cli as course
 from twinflow.errors import UserError
 from twinflow.parity import cli as compare
 from twinflow.setup.project import current_project, init_project
@@ -98,6 +99,7 @@ def build_parser() -> argparse.ArgumentParser:
     compare.add_arguments(
         add("compare", compare.run, "compare two result folders", "twinflow compare old new")
     )
+    course.add_commands(add)
     return parser
 
 

@@ -1,6 +1,9 @@
 """Install Nextflow from its makers' Maven artifacts, behind a `nextflow` command."""
 
+import os
 import shlex
+import subprocess
+import tempfile
 from pathlib import Path
 
 from twinflow.errors import UserError
@@ -20,7 +23,19 @@ LAUNCHER = """\
 # Written by `twinflow setup`.
 export NXF_HOME="${{NXF_HOME:-$HOME/.nextflow}}"
 export NXF_CLI="nextflow $*"
-exec java {options} $NXF_OPTS nextflow.cli.Launcher "$@"
+SAVED_CLASSES={saved_classes}
+[ -f "$SAVED_CLASSES" ] && archive=("-XX:SharedArchiveFile=$SAVED_CLASSES")
+exec java "${{archive[@]}}" {options} $NXF_OPTS nextflow.cli.Launcher "$@"
+"""
+
+FIRST_RUN = """
+process hello {
+    publishDir 'results', mode: 'copy'
+    input: val name
+    output: path 'hello.txt'
+    script: "echo ${name} > hello.txt"
+}
+workflow { hello(channel.of('world').map { name -> name }).toList() }
 """
 
 
@@ -40,6 +55,7 @@ def install_nextflow(prefix: Path) -> None:
     options = [
         "-XX:TieredStopAtLevel=1",  # a quick start matters more than peak speed
         "-XX:+UseSerialGC",
+        "-Xlog:disable",  # another Java passes over the saved classes, and need not say so
         "-Dfile.encoding=UTF-8",
         "-Djava.awt.headless=true",
         *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in OPENED_PACKAGES),
@@ -47,5 +63,23 @@ def install_nextflow(prefix: Path) -> None:
         ":".join(sorted(map(str, jars))),
     ]
     command = prefix / "bin" / "nextflow"
-    command.write_text(LAUNCHER.format(options=shlex.join(options)))
+    saved_classes = prefix / "share" / "nextflow" / "classes.jsa"
+    command.write_text(
+        LAUNCHER.format(options=shlex.join(options), saved_classes=shlex.quote(str(saved_classes)))
+    )
     command.chmod(0o755)
+    save_classes(command, saved_classes)
+
+
+def save_classes(command: Path, saved_classes: Path) -> None:
+    """Run a small workflow, and have Java save the classes it loaded: later runs start sooner."""
+    saved_classes.unlink(missing_ok=True)
+    with tempfile.TemporaryDirectory(dir=saved_classes.parent) as folder:
+        Path(folder, "main.nf").write_text(FIRST_RUN)
+        Path(folder, "nextflow.config").write_text("process { cpus = { 1 } }")
+        subprocess.run(
+            [command, "run", "main.nf", "-with-trace", "-with-report", "-with-timeline"],
+            cwd=folder,
+            env=os.environ | {"NXF_OPTS": f"-XX:ArchiveClassesAtExit=../{saved_classes.name}"},
+            capture_output=True,
+        )
