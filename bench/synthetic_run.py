@@ -45,7 +45,7 @@ class SyntheticRun:
         exit_code = {"FAILED": "1", "ABORTED": "-"}.get(status, "0")
 
         patterns = "".join(f"### - '{pattern}'\n" for pattern in [*(outputs or ()), *declared])
-        staged = "".join(f"    ln -s {_escape(p)} in/{_escape(p.name)}\n" for p in inputs)
+        staged = "".join(f"    ln -s {_escape(path)} input.{n}\n" for n, path in enumerate(inputs))
         _write(
             workdir / ".command.run",
             f"#!/bin/bash\n### ---\n### name: '{name}'\n### outputs:\n{patterns}### ...\n{FILLER}"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from twinflow.dropout import counters, storage
 from twinflow.dropout.errors import DropoutError
+from twinflow.dropout.report import progress
 from twinflow.dropout.text import as_text, printable
 
 if TYPE_CHECKING:
@@ -18,7 +19,11 @@ MOST_JOBS = 8  # a login node is shared
 def count(args: Namespace) -> int:
     out = csv.writer(sys.stdout, delimiter="\t", lineterminator="\n")
     out.writerow(["file", "format", "records", "count", "unit", "state"])
-    counts = counters.count_each(args.files, _filters(args))
+    counts = []
+    with progress.bar("Counting", len(args.files)) as advance:
+        for found in counters.count_each(args.files, _filters(args)):
+            counts.append(found)
+            advance()
     for path, found in zip(args.files, counts, strict=True):
         name = as_text(printable(path))
         out.writerow([name, found.format, found.records, found.count, found.unit, found.state])
@@ -32,7 +37,7 @@ def report(args: Namespace) -> int:
     from twinflow.dropout.examine import count_all, examine, usable_cores
     from twinflow.dropout.failures import describe_failures, failure_text
     from twinflow.dropout.publish import publish
-    from twinflow.dropout.report import progress, terminal
+    from twinflow.dropout.report import terminal
     from twinflow.dropout.tables import Results
 
     _check_results_options(args)

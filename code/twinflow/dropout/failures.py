@@ -29,7 +29,7 @@ CLUES = (
 
 
 def describe_failures(tasks: list[Task], lineage: Lineage | None) -> list[str]:
-    return sorted(_describe(task, lineage) for task in tasks if task.status == "failed")
+    return sorted({_describe(task, lineage) for task in tasks if task.status == "failed"})
 
 
 def failure_text(descriptions: list[str]) -> str:
@@ -41,12 +41,16 @@ def failure_text(descriptions: list[str]) -> str:
 def cause_in(log: str, exit_code: int | None) -> str:
     if exit_code in KILLED:
         return KILLED[exit_code]
+    if exit_code == 0:
+        return "the command succeeded, but did not write an output that the step declares"
+    if log.endswith(".snakemake.log"):  # it holds no job's own messages
+        return f"exit code {exit_code or 'unknown'}; the rule has no log, so see the screen"
     lines = [line.strip() for line in _tail(log) if not NOISE.match(line)]
     for pattern, which in CLUES:
         if found := [n for n, line in enumerate(lines) if re.search(pattern, line)]:
             # A bare `java.lang.AssertionError:` has its message on the lines below.
             line, *below = filter(None, lines[found[which] :])
-            return " ".join([line, *below[:1]] if line.endswith(":") else [line])[:300]
+            return " ".join([line, *below[:1]] if line.endswith((":", "[")) else [line])[:300]
     silence = "the log says nothing" if storage.exists(log) else "the log is not here"
     return f"exit code {exit_code}; {silence}" if exit_code else silence
 

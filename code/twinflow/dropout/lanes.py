@@ -1,6 +1,7 @@
 """Sources that a task puts together are either the lanes or mates of one sample, or a pool."""
 
 import re
+from collections import Counter, defaultdict
 
 from twinflow.dropout.lineage import Lineage
 from twinflow.dropout.model import Task
@@ -15,23 +16,50 @@ def join_lanes(finder: Sources, sources: list[Source]) -> Lineage:
     """Unite the sources of each sample in place, and give the lineage that results."""
     while True:
         lineage = finder.lineage(sources)
-        by_key = dict(zip(lineage.samples, sources, strict=True))
-        joined: dict[Source, Source] = {}
-        for task in finder.graph.tasks:
-            if task not in lineage.pooled or not _merges_reads(finder, task):
-                continue
-            members = [by_key[key] for key in sorted(lineage.fed_by(task))]
-            untouched = len(members) > 1 and joined.keys().isdisjoint(members)
-            if untouched and _are_one_sample(finder, task, members, sources):
-                joined.update(dict.fromkeys(members, members[0]))
-        if not joined:
+        groups = _merged(finder, lineage, sources) or _never_merged(lineage, sources)
+        if not groups:
             return lineage
-        for member, first in joined.items():
-            if member is not first:
-                first.files |= member.files
-                first.starts += member.starts
-                first.labels += member.labels
-        sources[:] = [source for source in sources if joined.get(source, source) is source]
+        for first, *others in groups:
+            for other in others:
+                first.files |= other.files
+                first.starts += other.starts
+                first.labels += other.labels
+        absorbed = {other for _, *others in groups for other in others}
+        sources[:] = [source for source in sources if source not in absorbed]
+
+
+def _merged(finder: Sources, lineage: Lineage, sources: list[Source]) -> list[list[Source]]:
+    by_key = dict(zip(lineage.samples, sources, strict=True))
+    groups: list[list[Source]] = []
+    taken: set[Source] = set()
+    for task in finder.graph.tasks:
+        if task in lineage.pooled and _merges_reads(finder, task):
+            members = [by_key[key] for key in sorted(lineage.fed_by(task))]
+            is_new = len(members) > 1 and taken.isdisjoint(members)
+            if is_new and _are_one_sample(finder, task, members, sources):
+                groups.append(members)
+                taken.update(members)
+    return groups
+
+
+def _never_merged(lineage: Lineage, sources: list[Source]) -> list[list[Source]]:
+    """Lanes whose merge did not run share a tag, or are labelled as the merged ones are."""
+    steps = [Counter(task.step for task in lineage.tasks_of[key]) for key in lineage.samples]
+    endings, per_lane = {""}, set()
+    for source, tasks_in in zip(sources, steps, strict=True):
+        if len(source.labels) > 1:
+            ends = (label.removeprefix(shared_start(source.labels)) for label in source.labels)
+            endings |= {re.sub(r"\d+", r"\\d+", re.escape(end)) for end in ends}
+            per_lane |= {step for step, tasks in tasks_in.items() if tasks > 1}
+    ending = re.compile(f"({'|'.join(endings)})$")
+
+    groups = defaultdict(list)
+    for source, tasks_in in zip(sources, steps, strict=True):
+        if len(source.labels) == 1 and (label := source.labels[0]):
+            went_on_alone = not per_lane.issuperset(tasks_in)
+            groups[label if went_on_alone else ending.sub("", label, count=1)].append(source)
+    # A tag that all of them have, such as "Trimming", names no sample.
+    return [group for group in groups.values() if 1 < len(group) < len(sources)]
 
 
 def _merges_reads(finder: Sources, task: Task) -> bool:

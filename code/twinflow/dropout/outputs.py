@@ -18,7 +18,8 @@ REPORT_NAMES = (
     *(".html", ".svg", ".png", ".pdf", ".zip", ".done", ".ok"),
 )
 NEVER_DATA = (".log", ".yml", ".html")
-ROLES = ("sequence", "table", "", "text", "other", "report")  # best first
+ROLES = ("sequence", "table", "folder", "", "text", "other", "report")  # best first
+NOT_COUNTED = ("folder", "other", "report")
 ALIGNMENTS = ("sam", "bam", "cram")
 
 
@@ -39,9 +40,9 @@ def list_outputs(task: PlannedTask, own_names: tuple[str, ...], parent_unit: str
     for declared in (*task["outputs"], *deleted):
         for path, kind in _files_at(declared):
             role = _role(path, kind)
-            # A tool's own folder is its report, but for sequences and more of the parent's kind.
+            # Which table in a tool's own folder matters is for the config to say.
             if path != declared and role != "sequence" and kind.unit != parent_unit:
-                role = "report"
+                role = "folder" if role == "table" and not path.endswith(".txt") else "report"
             consumed = path in task["consumed"] or declared in task["consumed"]
             outputs.append(Output(path, kind, role, consumed, _is_reject(path, own_names)))
     return outputs
@@ -51,7 +52,7 @@ def choose(outputs: list[Output], parent_unit: str, pattern: str | None) -> list
     """The parent's unit first, then sequence data before tables, then what a later step reads."""
     if pattern:
         return [
-            output._replace(role=output.kind.role if output.role == "report" else output.role)
+            output._replace(role=output.kind.role if output.kind.unit else output.role)
             for output in outputs
             if fnmatch(posixpath.basename(output.path), pattern)
         ]
@@ -98,7 +99,7 @@ def _is_reject(path: str, own_names: tuple[str, ...]) -> bool:
 
 
 def _rank(output: Output, parent_unit: str) -> tuple[object, ...]:
-    countable = output.role not in ("other", "report")
+    countable = output.role not in NOT_COUNTED
     # A file with no content and no telling name is the main one only if something reads it.
     role = output.role or ("" if output.consumed else "text")
     return (

@@ -5,7 +5,7 @@ import functools
 from twinflow.dropout import counters, storage
 from twinflow.dropout.counters import Count, Part
 from twinflow.dropout.names import Ids, lane_name
-from twinflow.dropout.outputs import Output, choose, list_outputs, role_by_name
+from twinflow.dropout.outputs import NOT_COUNTED, Output, choose, list_outputs, role_by_name
 from twinflow.dropout.schema import (
     INPUT,
     SCHEMA_VERSION,
@@ -109,11 +109,13 @@ class _SampleCounter:
             _fill(entry, Count("", 0, 0, "", "empty"))
         elif all(task.get("wrote_nothing") for task in tasks) or (absent and name == INPUT):
             entry["state"] = "missing"
-        elif main and not absent and entry["role"] not in ("other", "report"):
+        elif main and not absent and entry["role"] not in NOT_COUNTED:
             parts = _alternatives_once(counters.count_parts(paths, self.filters), parent, made_by)
             total = counters.add_up([part.count for part in parts])
             _fill(entry, total)
             details["files"] = [path for part in parts for path in part.paths]
+            if total.unit == "rows" and all(map(_is_one_liner, parts)):
+                entry["role"] = "text"
             if total.problem:
                 details["problem"] = total.problem
             if total.count is not None:
@@ -154,6 +156,11 @@ class _SampleCounter:
 def _fill(entry: StepCount, count: Count) -> None:
     entry["state"], entry["unit"], entry["columns"] = count.state, count.unit, list(count.columns)
     entry["count"], entry["records"] = count.count, count.records
+
+
+def _is_one_liner(part: Part) -> bool:
+    """`Longest contig:<tab>12 kb` in a .txt is a note, and no table that lost its rows."""
+    return part.paths[0].endswith(".txt") and (part.count.count or 0) <= 1
 
 
 def _alternatives_once(

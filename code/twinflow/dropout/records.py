@@ -12,8 +12,8 @@ LONGEST_NAME = 200
 
 
 def file_stem(sample: str) -> str:
-    """The id, percent-encoded: `../x` stays inside the folder, and no two ids share a file."""
-    stem = "".join(chr(byte) if byte in SAFE else f"%{byte:02X}" for byte in sample.encode())
+    """`a/b` becomes `a+2Fb`: safe in any path, and no two ids share one. Slurm would expand a %."""
+    stem = "".join(chr(byte) if byte in SAFE else f"+{byte:02X}" for byte in sample.encode())
     if len(stem) <= LONGEST_NAME:
         return stem
     import hashlib

@@ -49,7 +49,7 @@ class StepCount(TypedDict):
     count: int | None
     unit: str
     records: int | None
-    role: str  # sequence, table, text, report, other; or blank, if nothing tells
+    role: str  # sequence, table, text, folder, report, other; or blank, if nothing tells
     columns: list[str]
     lanes: dict[str, int]
     cleaned_up: bool

@@ -7,6 +7,7 @@ from twinflow.dropout import counters, storage
 from twinflow.dropout.graph import Graph
 from twinflow.dropout.lineage import Lineage
 from twinflow.dropout.model import Task
+from twinflow.dropout.names import shared_stem
 
 READ_FORMATS = ("fastq", "sam", "bam", "cram")
 FILES_TO_JUDGE_A_FOLDER_BY = 20
@@ -18,7 +19,7 @@ class Source:
 
     files: set[str] = field(default_factory=set)
     starts: list[Task] = field(default_factory=list)
-    labels: list[str] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)  # one a lane: its first task's, or its files'
 
 
 class Sources:
@@ -50,7 +51,7 @@ class Sources:
                 taken |= everywhere
             for task, files in zip(tasks, reads, strict=True):
                 if new := files - taken:
-                    sources.append(Source(new, labels=[task.label]))
+                    sources.append(Source(new, labels=[task.label or shared_stem(sorted(new))]))
                     taken |= new
         return sources + self._without_read_files(self.lineage(sources))
 

@@ -95,7 +95,8 @@ class Tracker:
 
     def settle(self, graph: Graph) -> Lineage:
         """Bring the tables in line with what really ran, after a failure or a checkpoint."""
-        last = (graph.maker_of(os.path.abspath(path)) for path in self.targets)
+        ends = [*self.targets, *self.workflow.checkpoints.created_output]
+        last = (graph.maker_of(os.path.abspath(path)) for path in ends)
         ours = graph.upstream(task for task in last if task)
         lineage, plans = self._plans(Run("snakemake", [t for t in graph.tasks if t in ours]))
         records, recounted = [], False
@@ -152,6 +153,10 @@ class Trackers:
             _task(job.rule, job.wildcards_dict, job.input, job.output, job.log, self._status(job))
             for job in self.workflow.dag.jobs
         ]
+        # The DAG forgets a checkpoint that led nowhere, which is just where a sample is lost.
+        made = {path for task in tasks for path in task.outputs}
+        checkpoints = _Foreseen(self.workflow, _paths(self.workflow.checkpoints.created_output))
+        tasks += [task for task in checkpoints.tasks.values() if made.isdisjoint(task.outputs)]
         graph = Graph(tasks)
         failed = {task for task in tasks if task.status == "failed"}
         described = []

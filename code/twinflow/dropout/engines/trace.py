@@ -14,6 +14,7 @@ STATUSES: dict[str, TaskStatus] = {
     **dict.fromkeys(("NEW", "SUBMITTED", "RUNNING", "ABORTED"), "open"),
     "FAILED": "failed",
 }
+LOOKS = {"task_id": r"\d+", "hash": r"[0-9a-f]{2}/[0-9a-f]+", "status": "[A-Z]+"}
 FIELDS = "task_id,hash,name,status,exit,attempt,error_action,submit,workdir"
 
 
@@ -61,30 +62,26 @@ def read_trace(path: str) -> list[Row]:
 def _split_rows(body: str, separator: str, fields: list[str]) -> list[dict[str, str]]:
     """Nextflow never quotes: a script spills across lines, and a tag may hold the separator."""
     spills = [field for field in fields if field in ("script", "env")]
-    rows: list[dict[str, str]] = []
-    pending = ""
-    for line in body.split("\n"):
-        if spills and not pending and rows and not _starts_row(line, separator, fields):
-            continue  # the rest of a script in the last column
-        pending = f"{pending}\n{line}" if pending else line
-        cells = pending.split(separator)
-        if len(cells) >= len(fields) and _ends_row(cells, fields, spills):
-            rows.append(_by_field(cells, separator, fields, spills))
-            pending = ""
-        elif not spills:
-            pending = ""  # blank, or half written
+    lines = body.split("\n")
+    if spills:
+        lines = _join_spilled(lines, separator, fields[: fields.index(spills[0])])
+    split = (line.rstrip("\n").split(separator) for line in lines)
+    rows = (
+        _by_field(cells, separator, fields, spills) for cells in split if len(cells) >= len(fields)
+    )
     return [row for row in rows if row.get("status", "FAILED") in STATUSES]
 
 
-def _starts_row(line: str, separator: str, fields: list[str]) -> bool:
-    first_free = min(fields.index(field) for field in ("script", "env") if field in fields)
-    return line.count(separator) >= first_free and bool(line.split(separator)[0].strip())
-
-
-def _ends_row(cells: list[str], fields: list[str], spills: list[str]) -> bool:
-    """The columns after a script stand on one line, whatever separators the script held."""
-    after = len(fields) - 1 - max(map(fields.index, spills), default=len(fields) - 1)
-    return not after or not any("\n" in cell for cell in cells[-after:])
+def _join_spilled(lines: list[str], separator: str, leading: list[str]) -> list[str]:
+    """A row begins at a line whose columns before the script look as such columns do."""
+    looks = [LOOKS.get(field, f"[^{separator}]*") + separator for field in leading]
+    begins_row = re.compile(r"(?!\s)" + "".join(looks))
+    rows: list[list[str]] = [[]]
+    for line in lines:
+        if begins_row.match(line):
+            rows.append([])
+        rows[-1].append(line)
+    return ["\n".join(row) for row in rows]
 
 
 def _by_field(
