@@ -8,7 +8,8 @@ import pysam
 import pytest
 
 from counters.makers import SAM_HEADER, alignment, bam, samtools, write
-from twinflow.dropout.counters import Filters, alignments, count_file, count_files
+from twinflow.dropout.counters import Filters, alignments, bgzf, count_file, count_files
+from twinflow.dropout.counters.bam import read_bam, read_fields
 
 # Both mates mapped, either one, neither, a duplicate, extra alignments, and single reads.
 TEMPLATES = [
@@ -86,13 +87,23 @@ def test_whole_pairs_are_counted_by_their_flags_alone(tmp_path, monkeypatch):
     assert count_file(path)[1:3] == by_samtools(path)
 
 
+@pytest.mark.parametrize("blocks_a_batch", [1, 3])
+def test_both_ways_of_finding_records_agree(tmp_path, monkeypatch, blocks_a_batch):
+    monkeypatch.setattr(bgzf, "BLOCKS_A_BATCH", blocks_a_batch)
+    longer_than_a_block = alignment("long", 0, tags="\tXX:Z:" + "A" * 150_000)
+    path = bam(tmp_path / "x.bam", library(3, 4000) + longer_than_a_block + library(4, 4000))
+    expected = [int(line.split("\t")[1]) for line in samtools("view", path).splitlines()]
+    assert [flag for _, flag, _, _ in read_bam(path)] == expected
+    assert [flag for fields in read_fields(path) for flag in fields["flag"]] == expected
+
+
 def test_records_may_run_across_blocks_and_batches(tmp_path, any_size, monkeypatch):
     """samtools starts each block with a record; other writers fill their blocks."""
     long_header = SAM_HEADER + "@CO\tfiller\n" * 20_000
     aligned = Path(bam(tmp_path / "aligned.bam", library(2, size=4000), long_header))
     filled = str(tmp_path / "filled.bam")
     pysam.tabix_compress(write(tmp_path / "bare", gzip.decompress(aligned.read_bytes())), filled)
-    monkeypatch.setattr("twinflow.dropout.counters.bam.BATCH_SIZE", 1)
+    monkeypatch.setattr("twinflow.dropout.counters.bgzf.BLOCKS_A_BATCH", 2)
     assert (
         count_file(filled)[1:3] == count_file(str(tmp_path / "bare"))[1:3] == by_samtools(aligned)
     )

@@ -22,6 +22,7 @@ SAMPLES = {
     "fastq with blank lines after it": (fastq("abc") + "\n\n", "fastq", 3),
     "fastq with no last newline": (fastq("abc").rstrip(), "fastq", 3),
     "fastq with an accent": (fastq(["café", "b"]), "fastq", 2),
+    "fastq wrapped late": (fastq(range(450)) + "@a\nAC\nGT\n+\nII\nII\n", "fastq", 451),
     "wrapped fastq": ("@a\nAC\nGT\n+\n@I\nII\n@b\nAC\n+\nII\n", "fastq", 2),
     "sam": (SAM_HEADER + alignment("a", 0) + alignment("b", 4), "sam", 1),
     "sam with no header": (alignment("a", 0) + alignment("b", 16), "sam", 2),

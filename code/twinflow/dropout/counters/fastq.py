@@ -1,7 +1,8 @@
 """Count the fragments in FASTQ: a pair is one, in two files or interleaved in one."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -37,17 +38,22 @@ def parse_name(name: str) -> ReadName:
 
 
 def read_fastq(path: str) -> Reads:
+    return chain.from_iterable(_batches(path))  # so that no Python code runs for each read
+
+
+def _batches(path: str) -> Iterator[Iterable["SequenceRecord"]]:
     """Reads from dnaio, which is fast, until it meets a record that is not four plain lines."""
     import dnaio
 
     done = 0
     try:
         with open_content(path) as stream:
-            for read in dnaio.FastqReader(stream, buffer_size=BLOCK_SIZE):
-                yield read
-                done += 1
+            reader = iter(dnaio.FastqReader(stream, buffer_size=BLOCK_SIZE))
+            while batch := list(islice(reader, READS_TO_JUDGE_BY)):
+                yield batch
+                done += len(batch)
     except dnaio.FastqFormatError:
-        yield from islice(_read_wrapped(path), done, None)
+        yield islice(_read_wrapped(path), done, None)
 
 
 def _read_wrapped(path: str) -> Reads:
@@ -119,12 +125,8 @@ def count_fastq(path: str, _filters: Filters) -> Tally:
     stream = chain(first, stream)
     if is_interleaved([parse_name(read.name) for read in first]):
         return _count_interleaved(stream)
-    reads = without_bases = 0
-    for length in map(len, stream):
-        reads += 1
-        if not length:
-            without_bases += 1
-    return Tally(reads, reads - without_bases)
+    lengths = Counter(map(len, stream))
+    return Tally(lengths.total(), lengths.total() - lengths[0])
 
 
 def _count_interleaved(stream: Reads) -> Tally:

@@ -1,0 +1,53 @@
+"""Inflate a BGZF file on several cores (SAM specification, section 4.1).
+
+Its blocks are gzip files that give their own size, so threads can share them out.
+"""
+
+import io
+from collections import deque
+from collections.abc import Iterator
+
+from twinflow.dropout.counters.streams import THREADS, chunks, is_bgzf, open_content, open_raw
+
+BLOCKS_A_BATCH = 128
+HEADER_SIZE = 18
+LARGEST_BLOCK = 64 * 1024
+
+Batch = tuple[bytes, list[int]]  # inflated blocks, and the size of each
+
+
+def inflate(path: str) -> Iterator[Batch]:
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    with open_raw(path) as raw, ThreadPoolExecutor(THREADS) as pool:
+        if not is_bgzf(raw.peek(HEADER_SIZE)):
+            with open_content(path) as stream:
+                yield from ((chunk, [len(chunk)]) for chunk in chunks(stream))
+            return
+        ahead: deque[Future[Batch]] = deque()
+        while blocks := _read_blocks(raw):
+            ahead.append(pool.submit(_inflate_blocks, blocks))
+            if len(ahead) > THREADS + 1:
+                yield ahead.popleft().result()
+        while ahead:
+            yield ahead.popleft().result()
+
+
+def _read_blocks(raw: io.BufferedReader) -> list[bytes]:
+    blocks: list[bytes] = []
+    while len(blocks) < BLOCKS_A_BATCH and (header := raw.read(HEADER_SIZE)):
+        size = int.from_bytes(header[-2:], "little") + 1
+        if not is_bgzf(header) or size <= HEADER_SIZE:
+            raise ValueError("a block is malformed")
+        blocks.append(header + raw.read(size - HEADER_SIZE))
+    return blocks
+
+
+def _inflate_blocks(blocks: list[bytes]) -> Batch:
+    from isal import igzip
+
+    sizes = [int.from_bytes(block[-4:], "little") for block in blocks]
+    if max(sizes) > LARGEST_BLOCK:
+        raise ValueError("a block is malformed")
+    with igzip.IGzipFile(fileobj=io.BytesIO(b"".join(blocks))) as stream:
+        return stream.read(sum(sizes) + 1), sizes  # one more, to have the last checksum verified
