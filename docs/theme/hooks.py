@@ -7,7 +7,8 @@ from typing import Any
 
 # Two headings, as far as the next higher one, a rule, or the end of the enclosing part.
 ENGINE_PAIR = re.compile(
-    r"^#### Nextflow\n(.*?)^#### Snakemake\n(.*?)(?=^#{2,3} |^---$|^<!-- end|^</details>|\Z)(?:---$)?",
+    r"^#### Nextflow\n(.*?)^#### Snakemake\n(.*?)"
+    r"(?=^#{2,3} |^---$|^<!-- end|^</details>|\Z)(?:---$)?",
     re.MULTILINE | re.DOTALL,
 )
 MARKER = re.compile(r"^<!-- .* -->$", re.MULTILINE)

@@ -1,0 +1,29 @@
+include { find_books ; remove_pg } from './steps.nf'
+include { count_words ; basic_stats } from './steps.nf'
+
+process merge_basic_stats {
+    publishDir 'results_nf/tables', mode: 'copy'
+
+    input:
+    tuple val(books), path(stats, stageAs: 'stats*.tsv')
+
+    output:
+    path 'all.tsv'
+
+    script:
+    """
+    twinflow-step merge_basic_stats all.tsv \\
+        --books ${books.join(' ')} --tables ${stats}
+    """
+}
+
+workflow {
+    remove_pg(find_books('books/*/*.txt'))
+    count_words(remove_pg.out)
+    basic_stats(count_words.out)
+
+    gathered = basic_stats.out
+        .toList()
+        .map { rows -> rows.transpose() }
+    merge_basic_stats(gathered)
+}

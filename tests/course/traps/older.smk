@@ -1,0 +1,7 @@
+rule copy:
+    input:
+        "input.txt",
+    output:
+        "output.txt",
+    shell:
+        "cp {input} {output}"
