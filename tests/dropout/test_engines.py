@@ -111,7 +111,7 @@ def test_snakemake_after_the_fact(tmp_path):
 
 def test_dropped_into_both_engines(tmp_path):
     """With a failure, and then after its repair."""
-    trace = "trace { enabled = true; overwrite = true; file = 'trace.txt' }"
+    trace = "trace.enabled = true"
     nextflow, snakemake = lay_out(tmp_path / "a b", trace), lay_out(tmp_path / "c d")
     tracked = ["--config", "tracked=1"]
 

@@ -144,6 +144,22 @@ def test_mates_are_told_by_their_read_names(run):
     assert (found.counts("paired"), found.counts("repeated")) == (["40", "40"], ["80", "80"])
 
 
+@pytest.mark.parametrize("samples", [["gut"], FOUR])
+@pytest.mark.parametrize("parts", [["1", "2"], ["L001_R1", "L001_R2", "L002_R1", "L002_R2"]])
+def test_mates_that_are_trimmed_apart_and_meet_in_no_alignment(run, samples, parts):
+    for sample in samples:
+        clean = []
+        for part in parts:
+            raw = run.file(f"data/{sample}_{part}.fq", reads(50, sample + part[:-1]))
+            clean.append(step(run, "TRIM", "", [raw], "t.fq", raw.read_text()))
+        step(run, "QUANT", "", clean, "genes.tsv", "gene\ttpm\na\t1\n")
+    found = report(run)
+    fragments = str(25 * len(parts))
+    assert {s: found.counts(s) for s in found.statuses} == dict.fromkeys(
+        samples, [fragments, fragments, "1"]
+    )
+
+
 def test_a_pileup_becoming_variants_is_no_loss_but_filtering_them_is(run):
     sites = "".join(f"chr1\t{n + 1}\tA\t3\t...\tIII\n" for n in range(3000))
     for sample in FOUR:

@@ -103,8 +103,8 @@ def _add_results(parser: argparse.ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="WHAT",
-        help="exit 1 if a sample is failed, dropped, unfinished or low (each includes those "
-        "before it), or if a step's loss is systemic; separate several by commas",
+        help="exit 1 if any task failed, or a sample is dropped, unfinished or low (each includes "
+        "those before it), or a loss is systemic; separate several by commas",
     )
     parser.add_argument(
         "--notify-above",

@@ -1,6 +1,7 @@
 """The subcommands of `dropout`. Each imports what it needs, so that the others start quickly."""
 
 import csv
+import gc
 import sys
 from argparse import Namespace
 from typing import TYPE_CHECKING
@@ -41,6 +42,7 @@ def report(args: Namespace) -> int:
     from twinflow.dropout.tables import Results
 
     _check_results_options(args)
+    gc.set_threshold(100_000)  # what we build lives to the end, so looking for garbage is lost time
     config = read_config(args.config) if args.config else find_config(args.run_dir)
     config.filters |= {name: value for name, value in _filters(args)._asdict().items() if value}
     found = examine(args.run_dir, args.trace, args.samples, args.engine, config)

@@ -3,13 +3,14 @@
 import re
 from collections import Counter, defaultdict
 
+from twinflow.dropout.counters import fastq
 from twinflow.dropout.lineage import Lineage
 from twinflow.dropout.model import Task
 from twinflow.dropout.names import lane_name, shared_start, tokens
 from twinflow.dropout.sources import Source, Sources
 
 POOL = re.compile(r"(?i)pool|group|(?<![a-z])(vs|all)(?![a-z])")
-LANE_OR_MATE = re.compile(r"(?i)(?<![a-z])((l|lane|run|r)_?\d|forward|reverse|fwd|rev)")
+LANE_OR_MATE = re.compile(r"(?i)(l|lane)\d+|r(ead)?[12]|forward|reverse|fwd|rev")
 
 
 def join_lanes(finder: Sources, sources: list[Source]) -> Lineage:
@@ -33,12 +34,12 @@ def _merged(finder: Sources, lineage: Lineage, sources: list[Source]) -> list[li
     groups: list[list[Source]] = []
     taken: set[Source] = set()
     for task in finder.graph.tasks:
-        if task in lineage.pooled and _merges_reads(finder, task):
-            members = [by_key[key] for key in sorted(lineage.fed_by(task))]
-            is_new = len(members) > 1 and taken.isdisjoint(members)
-            if is_new and _are_one_sample(finder, task, members, sources):
-                groups.append(members)
-                taken.update(members)
+        fed_by = lineage.fed_by(task) if task in lineage.pooled else ()
+        members = [by_key[key] for key in sorted(fed_by)]
+        is_new = len(members) > 1 and taken.isdisjoint(members)
+        if is_new and (_named_as_parts(members) or _are_merged(finder, task, members, sources)):
+            groups.append(members)
+            taken.update(members)
     return groups
 
 
@@ -62,14 +63,37 @@ def _never_merged(lineage: Lineage, sources: list[Source]) -> list[list[Source]]
     return [group for group in groups.values() if 1 < len(group) < len(sources)]
 
 
-def _merges_reads(finder: Sources, task: Task) -> bool:
-    tasks = [task] if task.status == "done" else finder.graph.by_step[task.step]
-    return any(map(finder.writes_reads, tasks))
+def _named_as_parts(members: list[Source]) -> bool:
+    """Their names differ only in words such as L002 or R1. A bare 1 and 2 may be replicates."""
+    names = [tokens(_name(member)) for member in members]
+    if len(set(map(len, names))) > 1:
+        return False
+    differing = {
+        word for words in zip(*names, strict=True) if len(set(words)) > 1 for word in words
+    }
+    files = [path for member in members for path in member.files]
+    if differing <= {"1", "2"} and len(files) == 2:
+        return _are_mates(files)
+    return (
+        bool(differing)
+        and names[0][0] not in differing
+        and all(map(LANE_OR_MATE.fullmatch, differing))
+    )
 
 
-def _are_one_sample(
-    finder: Sources, task: Task, members: list[Source], sources: list[Source]
-) -> bool:
+def _are_mates(files: list[str]) -> bool:
+    try:
+        one, other = map(fastq.first_names, files)
+    except Exception:  # not FASTQ, or unreadable: counting will say so
+        return False
+    return not (one or other) or fastq.are_mates(one, other, size_ratio=1)
+
+
+def _are_merged(finder: Sources, task: Task, members: list[Source], sources: list[Source]) -> bool:
+    """Whether this task makes one sample's reads of them."""
+    alike = [task] if task.status == "done" else finder.graph.by_step[task.step]
+    if not any(map(finder.writes_reads, alike)):
+        return False
     labels = [label for member in members for label in member.labels]
     if task.tag and set(labels) == {task.tag}:
         return True
@@ -81,7 +105,7 @@ def _are_one_sample(
     others = [source for source in sources if source not in members]
     names = [_name(member) for member in members]
     if not others:
-        return bool(shared_start(names)) and all(map(LANE_OR_MATE.search, names))
+        return False
     other_labels = [label for source in others for label in source.labels]
     return _stand_apart(names, list(map(_name, others))) or _stand_apart(labels, other_labels)
 

@@ -48,7 +48,8 @@ def _after_demultiplexing(finder: Sources, lineage: Lineage) -> Graph | None:
     """If a task's read files go separate ways for good, the run begins anew with each of them."""
     graph = finder.graph
     named = [task for task in lineage.owner if DEMULTIPLEXES.search(task.step)]
-    for task in named or (lineage.owner if len(lineage.samples) == 1 else ()):
+    candidates = named or (lineage.owner if len(lineage.samples) == 1 else ())
+    for task in {task.step: task for task in candidates}.values():
         files = filter(finder.holds_reads, graph.readers[task])
         if len({frozenset(graph.readers[task][path]) for path in files}) < 2:
             continue

@@ -7,16 +7,15 @@ from typing import NamedTuple
 
 from twinflow.dropout import storage
 from twinflow.dropout.engines import nextflow, snakemake
-from twinflow.dropout.engines.trace import FIELDS, header_of, read_trace
+from twinflow.dropout.engines.trace import header_of, read_trace
 from twinflow.dropout.errors import DropoutError
 from twinflow.dropout.model import Run
 
 DEEPEST_TRACE = 4
 NOT_SEARCHED = re.compile(r"\..*|work|.*\.work|[0-9a-f]{2}|node_modules|site-packages")
 HOW_TO_GET_A_TRACE = (
-    "For Nextflow, repeat the command with `-resume -with-trace`: cached tasks are listed without "
-    f"being run. Or write one from its cache: `nextflow log last -f {FIELDS}`, under a header of "
-    "those names. For Snakemake, give the folder that holds .snakemake/."
+    "For Nextflow, repeat its command with `-resume -with-trace`: cached tasks are listed without "
+    "being run. For Snakemake, give the folder that holds .snakemake/."
 )
 
 
@@ -39,8 +38,8 @@ def load_run(run_dir: str, trace: str | None, engine: str | None) -> tuple[Run, 
         )
     taken = max(wanted)
     note = ""
-    if len(runs) > 1:
-        note = f"{len(runs)} runs found; took the newest {taken.engine} run, {taken.path}. "
+    if len(wanted) > 1:
+        note = f"{len(wanted)} runs found; took the newest, of {taken.engine}: {taken.path}. "
         note += "Pick another with --engine or --trace."
     if taken.engine == "snakemake":
         return snakemake.read_run(run_dir), note

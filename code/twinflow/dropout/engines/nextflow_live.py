@@ -3,6 +3,8 @@
 import json
 import os
 import time
+from glob import escape as glob_escape
+from glob import glob
 
 from twinflow.dropout.config import find_config
 from twinflow.dropout.engines.nextflow import read_run
@@ -25,7 +27,9 @@ def write_plans(listing: str) -> None:
     samples: Samples = {}
     for sample, files in listed["samples"]:
         samples.setdefault(sample, []).extend(files)
-    run = read_run(_settled_rows(listed["trace"], listed["folder"]), [listed["work"]])
+    unnamed = glob(os.path.join(glob_escape(listed["launch"]), "trace-*.txt"))  # named by time
+    trace = listed["trace"] or max(unnamed, default=None)
+    run = read_run(_settled_rows(trace, listed["folder"]), [listed["work"]])
     run.cut_off = False  # every channel closed, so these samples are through
     lineage = Lineage(Graph(run.tasks), samples)
     plans = make_plans(run, lineage)

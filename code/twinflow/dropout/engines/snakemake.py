@@ -52,7 +52,9 @@ def read_run(run_dir: str) -> Run:
     if not history.found:
         _guess_failures(tasks, present)
     tasks = _of_the_last_run(tasks, present, {_locate(path, run_dir) for path in history.wanted})
-    return Run("snakemake", tasks, history.cut_off or any(t.status == "open" for t in tasks))
+    unknown_open = not (history.found or incomplete <= recorded)
+    cut_off = history.cut_off or unknown_open or any(task.status == "open" for task in tasks)
+    return Run("snakemake", tasks, cut_off)
 
 
 def _recorded_jobs(run_dir: str, history: History) -> list[LoggedJob]:

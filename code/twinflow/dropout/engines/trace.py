@@ -15,7 +15,6 @@ STATUSES: dict[str, TaskStatus] = {
     "FAILED": "failed",
 }
 LOOKS = {"task_id": r"\d+", "hash": r"[0-9a-f]{2}/[0-9a-f]+", "status": "[A-Z]+"}
-FIELDS = "task_id,hash,name,status,exit,attempt,error_action,submit,workdir"
 
 
 @dataclass(eq=False, slots=True)
@@ -45,7 +44,7 @@ def read_trace(path: str) -> list[Row]:
     first, _, body = storage.read_text(path).replace("\r\n", "\n").partition("\n")
     header = header_of(first)
     if header is None:
-        raise DropoutError(f"{path} is not a Nextflow trace: its first line should list {FIELDS}")
+        raise DropoutError(f"{path} is not a Nextflow trace: its first line names no fields")
     rows: dict[object, Row] = {}
     for number, cells in enumerate(_split_rows(body, *header)):
         row = _row(cells, number)
