@@ -22,6 +22,8 @@ def lay_out(folder, config=""):
     shutil.copytree(HERE / "pipelines", folder)
     for name in ("track.nf", "track.smk"):
         shutil.copy(WORKFLOWS / name, folder)
+    script = (folder / "main.nf").read_text()
+    write(folder / "main.nf", script.replace("../../../workflows/", "./"))
     write(folder / "nextflow.config", config)
     write(folder / "my data/genome.fa", ">chr1\nACGT\n")
     lanes = {sample: [f"my data/{sample}_L{n}.fq" for n in (1, 2)] for sample in BASES}

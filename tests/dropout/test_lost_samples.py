@@ -219,6 +219,13 @@ def test_samples_are_pooled(run):
     assert found.steps == ["input", "trim"]
 
 
+def test_replicates_that_are_merged_late_stay_samples(run):
+    for group in ("ko", "wt"):
+        bams = [aligned(run, f"{group}_R{n}") for n in (1, 2)]
+        step(run, "MERGE_REPLICATES", group, bams, "merged.sam", sam(160))
+    assert report(run).statuses == dict.fromkeys(["ko_R1", "ko_R2", "wt_R1", "wt_R2"], "retained")
+
+
 def test_a_side_branch_fails_while_the_sample_goes_on(run):
     for sample in FOUR:
         raw = run.file(f"data/{sample}.fastq", reads(100))

@@ -181,6 +181,16 @@ def test_a_cohort_vcf_is_counted_by_genotype_column(run):
     assert found.fate("s2") == ("dropped", "joint", "align")
 
 
+@pytest.mark.parametrize("columns, parent", [(FOUR, "joint"), (list("wxyz"), "align")])
+def test_a_sample_is_followed_out_of_a_cohort_step(run, columns, parent):
+    calls = vcf([(1, "C", *["0/1"] * 4)], columns)
+    joint = step(run, "JOINT", "", [aligned(run, sample) for sample in FOUR], "all.vcf", calls)
+    for sample in FOUR:
+        step(run, "SPLIT", sample, [joint], "own.vcf", variants(1))
+    found = report(run)
+    assert (found.attrition["split"]["parent"], found.cell("gut", "split")[0]) == (parent, "1")
+
+
 def test_steps_that_only_report_are_uncounted(run):
     for sample in FOUR:
         clean = trimmed(run, sample)

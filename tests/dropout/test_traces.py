@@ -21,6 +21,7 @@ SHARED_TRACES = [
     "sarek_minimal_fields.txt",
     "sarscov2_retries.txt",
 ]
+REPLICATES = ["ko_R1", "ko_R2", "wt_R1", "wt_R2"]
 FAILED = {"grape_2018.txt": "quantification", "sarscov2_retries.txt": "trimming"}
 
 
@@ -64,6 +65,7 @@ def from_tags(run, steps, *options):
         ),
         ({"A": ["x_S7_run0_raw", "y_S1_run0_raw"], "B": ["x_S7", "y_S1"]}, ["x_S7", "y_S1"]),
         ({"A": ["N-1", "T-1"], "B": ["N-1", "T-1"]}, ["N-1", "T-1"]),
+        ({"A": REPLICATES, "B": REPLICATES, "MERGE": ["ko", "wt"]}, REPLICATES),
         (
             {"A": ["K4_a", "K4_b"], "B": ["K4_a", "K4_b"], "C": ["K4"], "D": ["K4"]},
             ["K4_a", "K4_b"],

@@ -15,6 +15,7 @@ def main(argv: list[str] | None = None) -> int:
             return track(argv[1], argv[2])
         from twinflow.dropout import arguments, commands
 
+        sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
         args = arguments.make_parser().parse_args(argv)
         if args.command == "track":
             return track(args.plan, args.record)

@@ -9,7 +9,7 @@ from twinflow.dropout.model import Task
 from twinflow.dropout.names import lane_name, shared_start, tokens
 from twinflow.dropout.sources import Source, Sources
 
-POOL = re.compile(r"(?i)pool|group|(?<![a-z])(vs|all)(?![a-z])")
+POOL = re.compile(r"(?i)pool|group|(?<![a-z])(vs|all|(?<!tech_)rep(licate)?s?)(?![a-z\d])")
 LANE_OR_MATE = re.compile(r"(?i)(l|lane)\d+|r(ead)?[12]|forward|reverse|fwd|rev")
 
 
@@ -37,7 +37,7 @@ def _merged(finder: Sources, lineage: Lineage, sources: list[Source]) -> list[li
         fed_by = lineage.fed_by(task) if task in lineage.pooled else ()
         members = [by_key[key] for key in sorted(fed_by)]
         is_new = len(members) > 1 and taken.isdisjoint(members)
-        if is_new and (_named_as_parts(members) or _are_merged(finder, task, members, sources)):
+        if is_new and _are_one_sample(finder, task, members, sources):
             groups.append(members)
             taken.update(members)
     return groups
@@ -61,6 +61,16 @@ def _never_merged(lineage: Lineage, sources: list[Source]) -> list[list[Source]]
             groups[label if went_on_alone else ending.sub("", label, count=1)].append(source)
     # A tag that all of them have, such as "Trimming", names no sample.
     return [group for group in groups.values() if 1 < len(group) < len(sources)]
+
+
+def _are_one_sample(
+    finder: Sources, task: Task, members: list[Source], sources: list[Source]
+) -> bool:
+    if task.tag and all(set(member.labels) == {task.tag} for member in members):
+        return True
+    if POOL.search(f"{task.step.rpartition(':')[2]} {task.tag}"):
+        return False
+    return _named_as_parts(members) or _are_merged(finder, task, members, sources)
 
 
 def _named_as_parts(members: list[Source]) -> bool:
@@ -95,10 +105,6 @@ def _are_merged(finder: Sources, task: Task, members: list[Source], sources: lis
     if not any(map(finder.writes_reads, alike)):
         return False
     labels = [label for member in members for label in member.labels]
-    if task.tag and set(labels) == {task.tag}:
-        return True
-    if POOL.search(f"{task.step.rpartition(':')[2]} {task.tag}"):
-        return False
     if len(finder.graph.by_step[task.step]) > 1:
         return True
     # The only task of its step: these are lanes if they share a name that no other source has.

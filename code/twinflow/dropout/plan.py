@@ -69,6 +69,7 @@ class _Planner:
         self.shared = self._cohort_variants()
         tracked = (*lineage.tasks_of.values(), *self.shared.values())
         self.names = short_names({task.step for tasks in tracked for task in tasks})
+        self.position = {task: number for number, task in enumerate(self.graph.tasks)}
         self.began = {
             step: min(task.submitted for task in tasks)
             for step, tasks in self.graph.by_step.items()
@@ -84,21 +85,22 @@ class _Planner:
 
     def steps_of(self, sample: str) -> list[PlannedStep]:
         own = self.lineage.tasks_of[sample]
-        if any(task.blind for task in own):
-            own = sorted(own, key=lambda task: (self.began[task.step], task.step))
-        by_step: dict[str, list[Task]] = defaultdict(list)
-        for task in own + self.shared[sample]:
+        in_order = sorted(own + self.shared[sample], key=self.position.__getitem__)
+        sources: dict[Task, list[str]] = {}
+        by_step: dict[str, list[Task]] = {}
+        for task in in_order:  # a step takes the place of its last task, after all its parents
+            sources[task] = self._sources(task, sample, sources)
+            by_step[task.step] = by_step.pop(task.step, [])
             by_step[task.step].append(task)
+        if any(task.blind for task in own):
+            by_step = dict(sorted(by_step.items(), key=lambda item: (self.began[item[0]], item[0])))
 
         steps = self._input_step(sample, own)
-        sources: dict[Task, list[str]] = {}
         for step, tasks in by_step.items():
             earlier = [planned["step"] for planned in steps]
             parents = {name for task in tasks for name in self._parents(task, sample)}
             if any(task.blind for task in tasks):
                 parents.update(self._usual_parents(step).intersection(earlier) or earlier[-1:])
-            for task in tasks:
-                sources[task] = self._sources(task, sample, sources)
             planned = [self._task(task, sample, sources[task]) for task in tasks]
             steps.append(
                 PlannedStep(
@@ -108,7 +110,7 @@ class _Planner:
                     tasks=sorted(planned, key=lambda task: (task["outputs"], task["log"])),
                 )
             )
-        if own and self.last_pooled.get(sample, -1) >= own[-1].submitted:
+        if own and self.last_pooled.get(sample, -1) >= max(task.submitted for task in own):
             steps[-1]["tasks"][0]["feeds_others"] = True
         return _in_stable_order(steps)
 

@@ -42,15 +42,16 @@ class _SampleCounter:
         self.counts: dict[str, StepCount] = {}
         self.details: dict[str, StepRun] = {}
         self.latest: dict[str, StepCount | None] = {}  # the last known count on the way to a step
+        self.passed: dict[str, list[str]] = {}  # the parents of cohort steps with nothing to count
         self.lane_of: dict[str, str] = {}
 
     def add(self, step: PlannedStep) -> None:
         name = step["step"]
-        known = [count for parent in step["parents"] if (count := self.latest.get(parent))]
-        parent = known[-1] if len(known) == 1 else self._deepest(known)
+        parents = sorted({p for given in step["parents"] for p in self.passed.get(given, [given])})
+        parent = self._deepest([count for p in parents if (count := self.latest[p])])
         entry = StepCount(
             step=name,
-            parents=step["parents"],
+            parents=parents,
             state="uncounted",
             count=None,
             unit="",
@@ -72,11 +73,10 @@ class _SampleCounter:
             entry["state"], details["problem"] = "unreadable", problems[0]
         elif step["shared"]:
             if not self._count_carried(step, entry, details):
-                self.latest[name] = parent
+                self.passed[name] = parents
                 return
         else:
             self._count_own(step, parent, entry, details)
-        entry["parents"] = [parent for parent in step["parents"] if parent in self.counts]
         self.counts[name], self.details[name] = entry, details
         self.latest[name] = parent if entry["count"] is None else entry
 

@@ -1,6 +1,7 @@
 """Read anyone's samplesheet, loosely: a column of ids, and whichever cells are paths."""
 
 import csv
+import io
 import os
 import posixpath
 from collections import defaultdict
@@ -47,7 +48,9 @@ def _rows(path: str) -> list[list[str]]:
     if "\0" in text or "\ufffd" in text:
         raise DropoutError(f"{path} is not UTF-8 text. Save it as CSV UTF-8.")
     separator = max("\t,;", key=text.count)
-    reader = csv.reader(text.splitlines(), delimiter=separator, skipinitialspace=separator != "\t")
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=separator != "\t"
+    )
     rows = [[cell.strip() for cell in row] for row in reader]
     return [[] if row and row[0].startswith("# ") else row for row in rows]
 

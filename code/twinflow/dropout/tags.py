@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 
 from twinflow.dropout.model import Task
-from twinflow.dropout.names import WORD, Ids, common_end, common_start
+from twinflow.dropout.names import Ids, common_end, common_start
 from twinflow.dropout.naming import common_part, varying_part
 
 READ_FILE = re.compile(r"([._]R?[12](_001)?)?\.(f(ast)?q|bam|cram|sam)(\.gz)?$")
@@ -14,7 +14,7 @@ NO_SAMPLE = re.compile(
     r"|^(fw|rv|fwd|rev|forward|reverse|r1|r2)$|[_ ]vs[_ ]"
 )
 SMALL_WORDS = ("on", "of", "for", "to", "in", "the", "and", "with", "from", "sample", "reads")
-LANE = re.compile(r"(?i)(l|t|r|s|run|lane|chunk|part|unit|lib)?\d+")
+LANE = re.compile(r"(?i)[\W_](l|t|lane|run|chunk|part|unit)\d+$")  # _R1 may be a replicate
 
 
 def ids_from_tags(tasks: list[Task]) -> set[str]:
@@ -60,7 +60,8 @@ def _without_constant_words(tags: set[str]) -> set[str]:
     if len(words) == 1:
         ids = tags if len(words[0]) == 1 else set()
     else:
-        words = [rest[len(common_start(words)) :] for rest in words] if words else []
+        start = len(common_start(words))
+        words = [rest[start:] for rest in words]
         end = len(common_end(words))
         ids = {" ".join(rest[: len(rest) - end]) for rest in words}
     return {READ_FILE.sub("", name) for name in ids if name and not NO_SAMPLE.search(name)}
@@ -83,8 +84,7 @@ def _families(candidates: list[set[str]]) -> list[tuple[set[str], int]]:
 
 def _without_lanes(ids: set[str]) -> set[str]:
     """One process may tag a sample of one lane `A`, and others `B-L1` as well as `B`."""
-    lanes = (re.fullmatch(r"(?i)(.+)[-_.](l|lane|run)\d+", name) for name in ids)
-    return ids - {lane[0] for lane in lanes if lane and lane[1] in ids}
+    return {name for name in ids if not (LANE.search(name) and LANE.sub("", name) in ids)}
 
 
 def _contain(longer: set[str], shorter: set[str]) -> bool:
@@ -95,20 +95,11 @@ def _contain(longer: set[str], shorter: set[str]) -> bool:
 def _are_lanes_of(ids: set[str], merged: set[str]) -> bool:
     """Whether each id is one of `merged`, which appears bare elsewhere, and then a lane's name."""
     known = Ids(merged)
-    if ids == merged or len(merged) == 1 < len(ids) and not _all_say_lane(ids):
+    found = {name: known.named_in(name) for name in ids}
+    if ids == merged or not all(len(f) == 1 and name.startswith(f[0]) for name, f in found.items()):
         return False
-    for name in ids:
-        found = known.named_in(name)
-        rest = WORD.findall(name.removeprefix(found[0])) if len(found) == 1 else None
-        if rest is None or not name.startswith(found[0]):
-            return False
-        if rest and not (LANE.fullmatch(rest[-1]) and (len(rest) == 1 or _all_say_lane({name}))):
-            return False
-    return True
-
-
-def _all_say_lane(ids: set[str]) -> bool:
-    return all(re.search(r"(?i)[\W_](l|lane|run)\d+$", name) for name in ids)
+    one_each = len({f[0] for f in found.values()}) == len(ids)
+    return one_each or (len(merged) > 1 and all(n in merged or LANE.search(n) for n in ids))
 
 
 def _inside_longer_tags(steps: list[set[str]]) -> set[str]:

@@ -2,7 +2,7 @@
 params.tracked = false
 params.fail = 'nobody'
 
-include { track } from './track.nf'
+include { track } from '../../../workflows/track.nf'
 
 process INDEX {
     input:
@@ -52,6 +52,7 @@ process ALIGN {
     input:
     tuple val(id), path(folder)
     path index
+    path aligner
 
     output:
     tuple val(id), path('sample.bam')
@@ -59,7 +60,7 @@ process ALIGN {
     script:
     """
     [ ${task.attempt} = 2 -a '${id}' != ${params.fail} ] || { echo 'Error: no luck' >&2; exit 1; }
-    samtools import ${folder}/merged.fq | awk -f '${projectDir}/place.awk' | samtools view -b > sample.bam
+    samtools import ${folder}/merged.fq | awk -f ${aligner} | samtools view -b > sample.bam
     """
 }
 
@@ -67,7 +68,7 @@ workflow {
     lanes = channel.fromPath('my data/*.fq').map { path -> [path.name - ~/_L\d.fq/, path] }
     TRIM(lanes)
     MERGE(TRIM.out.reads.groupTuple(sort: true))
-    ALIGN(MERGE.out, INDEX(file('my data/genome.fa')))
+    ALIGN(MERGE.out, INDEX(file('my data/genome.fa')), file('place.awk'))
 
     def run = workflow
     run.onComplete = { println('its own handler ran') }
