@@ -9,7 +9,8 @@ import jsonschema
 import pandas as pd
 import pytest
 
-from dropout.runs import FOUR, aligned, make_run, reads, report, report_on, step, trimmed
+from dropout.runs import FOUR, aligned, make_run, reads, report, report_on, step, trimmedfrom report.test_webhook import server  # noqa: F401
+
 from twinflow.dropout import api
 from twinflow.dropout.arguments import EXAMPLES
 from twinflow.dropout.cli import main
@@ -76,6 +77,15 @@ def test_track_loads_no_heavy_library(run):
 def test_fail_on(lossy, tmp_path, condition, status):
     words = ["report", str(lossy.folder), "--outdir", str(tmp_path / "out"), "--fail-on", condition]
     assert main(words) == status
+
+
+def test_notify_above(run, server, capsys):  # noqa: F811
+    for sample in FOUR:
+        trimmed(run, sample, kept=0 if sample == "gut" else 90)
+    for above in ("1", "10%"):
+        report(run, "--notify-above", above)
+    assert ["gut" in post["text"] for post in server.posts] == [True]
+    assert server.url not in "".join(capsys.readouterr())
 
 
 def test_with_no_run_it_says_how_to_get_a_trace(tmp_path, capsys):

@@ -4,7 +4,7 @@ import json
 import os
 import posixpath
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import dataclass
 
 from twinflow.dropout import storage
@@ -14,7 +14,7 @@ from twinflow.dropout.errors import DropoutError
 from twinflow.dropout.graph import Graph, real_path
 from twinflow.dropout.lineage import Lineage
 from twinflow.dropout.model import Run, Samples
-from twinflow.dropout.plan import PLAN_SUFFIX, inputs_of, make_plans
+from twinflow.dropout.plan import PLAN_SUFFIX, files_of, inputs_of, make_plans
 from twinflow.dropout.record import make_record
 from twinflow.dropout.samples import find_samples
 from twinflow.dropout.samplesheet import read_samplesheet
@@ -50,13 +50,16 @@ def examine(
 
 
 def count_all(plans: list[Plan], jobs: int) -> Iterator[Record]:
-    # A forked process cannot share the parent's connection to S3.
-    paths = (p for plan in plans for s in plan["steps"] for t in s["tasks"] for p in t["outputs"])
-    if min(jobs, len(plans)) == 1 or any(map(storage.is_remote, paths)):
+    """In processes, but for S3: a forked process cannot share a connection, and waits anyway."""
+    if min(jobs, len(plans)) == 1:
         yield from map(make_record, plans)
         return
-    with ProcessPoolExecutor(min(jobs, len(plans))) as pool:
-        yield from pool.map(make_record, plans, chunksize=1 + len(plans) // (50 * jobs))
+    is_remote = any(storage.is_remote(path) for plan in plans for path in files_of(plan))
+    with (ThreadPoolExecutor if is_remote else ProcessPoolExecutor)(min(jobs, len(plans))) as pool:
+        try:
+            yield from pool.map(make_record, plans, chunksize=1 + len(plans) // (50 * jobs))
+        finally:
+            pool.shutdown(cancel_futures=True)  # on Ctrl-C
 
 
 def usable_cores() -> int:

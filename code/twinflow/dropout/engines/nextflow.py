@@ -2,6 +2,7 @@
 
 import functools
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 from twinflow.dropout import storage
 from twinflow.dropout.engines.trace import Row, split_name
@@ -10,13 +11,17 @@ from twinflow.dropout.model import Run, Task
 from twinflow.dropout.names import common_end
 
 IN_WORKDIR = re.compile(r"/([0-9a-f]{2}/[0-9a-f]{30})(?=/|$)")
+REQUESTS_AT_ONCE = 8
 SHORT_HASH = len("ab/123456")
 
 
 def read_run(rows: list[Row], work_roots: list[str]) -> Run:
     """`work_roots` are the folders that may hold the work directories, the likeliest first."""
     finder = _Finder(work_roots)
-    tasks = {row: _task(row, finder) for row in rows}
+    is_remote = any(map(storage.is_remote, [*work_roots, *(row.workdir for row in rows[:1])]))
+    with ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:
+        read = (pool.map if is_remote else map)(lambda row: _task(row, finder), rows)
+        tasks = dict(zip(rows, read, strict=True))
     _follow_moved_inputs(list(tasks.values()))
     last_attempts = _last_attempts(tasks)
     for row in last_attempts:
