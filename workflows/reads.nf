@@ -7,31 +7,15 @@
 // `ordered=t` keeps the reads in order however many threads there are, and `-eoom` makes Java exit
 // with 3 when its heap is full.
 
-// Only for a sample on several rows of the samplesheet.
-process join_lanes {
-    tag "${sample.id}"
-
-    input:
-    tuple val(sample), path(reads)
-    val code
-
-    output:
-    tuple val(sample), path('joined.fastq.gz')
-
-    script:
-    """
-    twinflow-step join_lanes joined.fastq.gz ${sample.lanes} --files ${reads}
-    """
-}
-
 process adapter_trim {
     tag "${sample.id}"
     label 'bbtools'
     publishDir { "${params.outdir}/reads/${sample.id}/adapter_trim" }, pattern: '*.txt', mode: 'copy', overwrite: true
 
     input:
-    tuple val(sample), path(raw, arity: '1..2')
+    tuple val(sample), path(raw)
     path adapters
+    path interleave
 
     output:
     tuple val(sample), path('trimmed.fastq.gz'), emit: reads
@@ -39,9 +23,10 @@ process adapter_trim {
 
     script:
     """
-    bbduk.sh -Xmx${heap(task)} -eoom threads=${task.cpus} \\
+    bash ${interleave} ${sample.paired} ${raw} \\
+        | bbduk.sh -Xmx${heap(task)} -eoom threads=${task.cpus} \\
         ordered=t interleaved=${sample.paired} \\
-        ${in_flags(raw)} out=trimmed.fastq.gz stats=adapter_stats.txt ref=${adapters} \\
+        in=stdin.fastq out=trimmed.fastq.gz stats=adapter_stats.txt ref=${adapters} \\
         ktrim=r k=${params.adapter_k} mink=${params.adapter_mink} hdist=${params.hdist} tpe tbo \\
         minlen=${params.minlen}
     """
@@ -124,7 +109,8 @@ process merge {
     publishDir { "${params.outdir}/reads/${sample.id}/merge" }, mode: 'copy', overwrite: true
 
     input:
-    tuple val(sample), path(raw, arity: '1..2'), path(reads)
+    tuple val(sample), path(raw), path(reads)
+    path interleave
 
     output:
     tuple val(sample), path('merged.fastq.gz'), path('unmerged.fastq.gz'), path('adapters.fa'), emit: reads
@@ -133,7 +119,8 @@ process merge {
     script:
     """
     bbmerge.sh -Xmx${heap(task)} -eoom threads=${task.cpus} \\
-        interleaved=t ${in_flags(raw)} outa=adapters.fa reads=1m
+        interleaved=t in=stdin.fastq outa=adapters.fa reads=1m \\
+        < <(bash ${interleave} true ${raw})
     bbmerge.sh -Xmx${heap(task)} -eoom threads=${task.cpus} \\
         ordered=t interleaved=t \\
         in=${reads} out=merged.fastq.gz outu=unmerged.fastq.gz ihist=merge_inserts.txt
@@ -145,31 +132,27 @@ def heap(task) {
     "${(task.memory * 0.75).toMega()}m"
 }
 
-def in_flags(files) {
-    files.size() == 2 ? "in=${files[0]} in2=${files[1]}" : "in=${files[0]}"
-}
-
 workflow reads {
     take:
     plan
 
     main:
-    // [[id: 'demo', paired: true, lanes: 1], [.../lane1_R1.fastq.gz, .../lane1_R2.fastq.gz]]
-    sheet = channel
+    // [[id: 'demo', paired: true], [.../lane1_R1.fastq.gz, .../lane1_R2.fastq.gz]]
+    raw = channel
         .fromList(plan.reads.samples.values())
-        .map { row -> [row.subMap('id', 'paired', 'lanes'), row.files.collect { path -> file(path) }] }
-
-    join_lanes(sheet.filter { sample, _files -> sample.lanes > 1 }, plan.code.join_lanes)
-    raw = sheet.filter { sample, _files -> sample.lanes == 1 }.mix(join_lanes.out)
+        .map { row -> [row.subMap('id', 'paired'), row.files.collect { path -> file(path) }] }
 
     // A plain file, unlike a queue channel, is not used up: every sample gets it.
-    adapter_trim(raw, file(plan.reads.adapters))
+    interleave = file(plan.reads.interleave)
+    adapter_trim(raw, file(plan.reads.adapters), interleave)
     contaminant_filter(adapter_trim.out.reads, file(plan.reads.contaminant))
     quality_trim(contaminant_filter.out.reads)
     map(quality_trim.out.reads, file(plan.reads.reference))
-    merge(raw.join(contaminant_filter.out.reads).filter { sample, _raw, _reads -> sample.paired })
+
+    pairs = raw.join(contaminant_filter.out.reads).filter { sample, _raw, _reads -> sample.paired }
+    merge(pairs, interleave)
 
     emit:
-    samples = sheet.map { sample, files -> [sample.id, files] }
+    samples = raw.map { sample, files -> [sample.id, files] }
     stats = adapter_trim.out.stats.mix(contaminant_filter.out.stats, quality_trim.out.stats, map.out.stats, merge.out.stats)
 }

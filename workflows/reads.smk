@@ -7,7 +7,7 @@
 # `ordered=t` keeps the reads in order however many threads there are, and `-eoom` makes Java exit
 # with 3 when its heap is full.
 
-# {"demo": {"paired": True, "lanes": 1, "files": [".../lane1_R1.fastq.gz", ".../lane1_R2.fastq.gz"]}}
+# {"demo": {"paired": True, "files": [".../lane1_R1.fastq.gz", ".../lane1_R2.fastq.gz"]}}
 SAMPLES = plan["reads"]["samples"]
 BBTOOLS_IMAGE = f"docker://{config['bbtools_image']}"
 
@@ -17,8 +17,7 @@ wildcard_constraints:
 
 
 def raw_reads(wildcards):
-    sample = SAMPLES[wildcards.sample]
-    return rules.join_lanes.output if sample["lanes"] > 1 else sample["files"]
+    return SAMPLES[wildcards.sample]["files"]
 
 
 def is_paired(wildcards):
@@ -30,31 +29,11 @@ def memory(wildcards, attempt):
     return config["memory_gb"] * 1024 * 2 ** (attempt - 1)
 
 
-def in_flags(wildcards, input):
-    return " ".join(f"{flag}={file}" for flag, file in zip(["in", "in2"], input.raw))
-
-
-# Only for a sample on several rows of the samplesheet.
-rule join_lanes:
-    input:
-        lambda wildcards: SAMPLES[wildcards.sample]["files"],
-    output:
-        f"{WORK}/reads/{{sample}}/join_lanes/joined.fastq.gz",
-    log:
-        f"{LOGS}/join_lanes/{{sample}}.log",
-    benchmark:
-        f"{BENCHMARKS}/join_lanes/{{sample}}.tsv"
-    params:
-        lanes=lambda wildcards: SAMPLES[wildcards.sample]["lanes"],
-        code=plan["code"]["join_lanes"],
-    shell:
-        "twinflow-step join_lanes {output} {params.lanes} --files {input} 2> {log}"
-
-
 rule adapter_trim:
     input:
         raw=raw_reads,
         adapters=plan["reads"]["adapters"],
+        interleave=plan["reads"]["interleave"],
     output:
         reads=f"{WORK}/reads/{{sample}}/adapter_trim/trimmed.fastq.gz",
         stats=f"{OUT}/reads/{{sample}}/adapter_trim/adapter_stats.txt",
@@ -71,18 +50,19 @@ rule adapter_trim:
         mem_mb=memory,
     params:
         paired=is_paired,
-        in_flags=in_flags,
         k=config["adapter_k"],
         mink=config["adapter_mink"],
         hdist=config["hdist"],
         minlen=config["minlen"],
     shell:
         """
-        bbduk.sh -Xmx$(({resources.mem_mb} * 3 / 4))m -eoom threads={threads} \
-            ordered=t interleaved={params.paired} \
-            {params.in_flags} out={output.reads} stats={output.stats} ref={input.adapters} \
-            ktrim=r k={params.k} mink={params.mink} hdist={params.hdist} tpe tbo \
-            minlen={params.minlen} &>{log}
+        exec &>{log}
+        bash {input.interleave} {params.paired} {input.raw} \
+            | bbduk.sh -Xmx$(({resources.mem_mb} * 3 / 4))m -eoom threads={threads} \
+                ordered=t interleaved={params.paired} \
+                in=stdin.fastq out={output.reads} stats={output.stats} ref={input.adapters} \
+                ktrim=r k={params.k} mink={params.mink} hdist={params.hdist} tpe tbo \
+                minlen={params.minlen}
         """
 
 
@@ -192,6 +172,7 @@ rule merge:
     input:
         raw=raw_reads,
         reads=rules.contaminant_filter.output.reads,
+        interleave=plan["reads"]["interleave"],
     output:
         merged=f"{OUT}/reads/{{sample}}/merge/merged.fastq.gz",
         unmerged=f"{OUT}/reads/{{sample}}/merge/unmerged.fastq.gz",
@@ -208,13 +189,12 @@ rule merge:
     threads: config["threads"]
     resources:
         mem_mb=memory,
-    params:
-        in_flags=in_flags,
     shell:
         """
         exec &>{log}
         bbmerge.sh -Xmx$(({resources.mem_mb} * 3 / 4))m -eoom threads={threads} \
-            interleaved=t {params.in_flags} outa={output.adapters} reads=1m
+            interleaved=t in=stdin.fastq outa={output.adapters} reads=1m \
+            < <(bash {input.interleave} true {input.raw})
         bbmerge.sh -Xmx$(({resources.mem_mb} * 3 / 4))m -eoom threads={threads} \
             ordered=t interleaved=t \
             in={input.reads} out={output.merged} outu={output.unmerged} ihist={output.inserts}

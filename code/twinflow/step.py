@@ -18,7 +18,6 @@ STEP_MODULES = {
     "merge_jsd": "twinflow.books.merge",
     "group_jsd_stats": "twinflow.books.grouping",
     "heatmap": "twinflow.books.figure",
-    "join_lanes": "twinflow.reads.lanes",
     "multiqc": "twinflow.reads.summary",
 }
 

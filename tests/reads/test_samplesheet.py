@@ -1,10 +1,6 @@
-import gzip
-
 import pytest
 
-from twinflow.errors import UserError
 from twinflow.reads import samplesheet
-from twinflow.reads.lanes import join_lanes
 
 CLEAN = "sample,fastq_1,fastq_2\n007,a 1.fq,a 2.fq\nNA,b.fq,\n007,c1.fq,c2.fq\n"
 
@@ -80,19 +76,3 @@ def test_an_ambiguous_sheet_is_refused_with_the_reason(read, text, message):
 
 def test_another_encoding_is_refused_with_the_fix(read):
     assert "CSV UTF-8" in read(CLEAN, encoding="utf-16")[0]
-
-
-def test_lanes_are_interleaved_whether_or_not_they_are_compressed(tmp_path):
-    records = [f"@{name}\nACGT\n+\nIIII\n" for name in ("a/1", "a/2", "b/1", "b/2")]
-    files = [tmp_path / name for name in ("1.fastq", "2.fastq", "3.fastq.gz", "4.fastq.gz")]
-    for file, record in zip(files, records, strict=True):
-        file.write_bytes(
-            gzip.compress(record.encode()) if "gz" in file.name else record.encode()[:-1]
-        )
-    joined = tmp_path / "joined.fastq.gz"
-    join_lanes(str(joined), "2", [str(file) for file in files])
-    assert gzip.decompress(joined.read_bytes()).decode() == "".join(records)
-
-    files[3].write_bytes(files[3].read_bytes()[:-10])
-    with pytest.raises(UserError, match="cannot read .*4.fastq.gz"):
-        join_lanes(str(joined), "2", [str(file) for file in files])

@@ -12,7 +12,7 @@ def container_environment(plan: dict[str, Any]) -> dict[str, str]:
     """The folders that the BBTools steps need to see: those behind our links, and the results."""
     reads = plan["reads"]
     links = [file for sample in reads["samples"].values() for file in sample["files"]]
-    links += [reads[name] for name in EXAMPLE_FASTAS]
+    links += [reads[name] for name in [*EXAMPLE_FASTAS, "interleave"]]
     folders = {Path(link).resolve().parent for link in links}
     folders |= {Path(plan["params"]["outdir"]).resolve(), Path(plan["scratch"]).resolve()}
     folders.add(Path.cwd())

@@ -6,7 +6,7 @@ from typing import Any
 
 from twinflow.books.corpus import find_books, split_into_blocks
 from twinflow.plan.paths import plain_link
-from twinflow.reads.files import FASTA, FASTQ, plain_suffix, what_is_wrong_with
+from twinflow.reads.files import FASTA, FASTQ, INTERLEAVE, plain_suffix, what_is_wrong_with
 from twinflow.reads.samplesheet import read_samplesheet
 
 EXAMPLE_FASTAS = {
@@ -71,13 +71,14 @@ def plan_reads(
             for number, lane in enumerate(lanes, 1)
             for mate, file in enumerate(lane, 1)
         ]
-        return {"id": sample, "paired": len(lanes[0]) == 2, "lanes": len(lanes), "files": files}
+        return {"id": sample, "paired": len(lanes[0]) == 2, "files": files}
 
     return {
         "notes": [
             f"Reads: {len(samples):,} sample(s) in {paths['samplesheet']}",
             f"  Reference: {paths['reference'].name}. Contaminant: {paths['contaminant'].name}.",
         ],
+        "interleave": plain_link(INTERLEAVE, "interleave.sh", scratch),
         "samples": {sample: link_sample(sample, lanes) for sample, lanes in samples.items()},
         **{
             name: plain_link(paths[name], name + plain_suffix(paths[name], FASTA), scratch)

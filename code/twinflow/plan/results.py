@@ -39,6 +39,7 @@ TRACKER_RESULTS = [
     "dropout/attrition.tsv",
     "dropout/retention.tsv",
     "dropout/dropout_mqc.tsv",
+    "dropout/report.html",
 ]
 
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+INTERLEAVE = Path(__file__).with_name("interleave.sh")
 GZIP_START = b"\x1f\x8b"
 
 
