@@ -6,7 +6,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 # The reference files hold a copy of the books.
 export TWINFLOW_BOOKS_MIRROR ?= $(wildcard ../shared/books)
 
-.PHONY: demo setup dev-setup lint test
+.PHONY: demo setup dev-setup lint test test-course test-profiles test-install docs pages bench
 
 demo: .venv/pipelines.done
 	@$(BIN)/twinflow demo
@@ -22,10 +22,26 @@ lint: dev-setup
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/snakefmt --check Snakefile workflows
+	$(BIN)/snakefmt --check Snakefile workflows bench code/twinflow/course
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --ignore tests/course --ignore tests/profiles --ignore tests/install
+
+# The slow suites. .ci/run calls these too.
+test-course test-profiles test-install: test-%: dev-setup
+	$(BIN)/pytest tests/$*
+
+docs: .venv/dev.done
+	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build
+
+# Runs the course's examples, and writes their code and output into its pages.
+pages: dev-setup
+	PYTHONPATH=tests $(BIN)/python -m course.pages
+
+# make bench PEER=PATH [ONLY="books13 count"], where PATH is a clone of marcsingleton/workflow_tutorial
+bench: .venv/pipelines.done
+	@$(BIN)/twinflow setup --also bcftools pigz seqkit time
+	$(BIN)/python bench/run.py $(if $(PEER),--peer "$(PEER)") $(ONLY)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "twinflow needs Python 3.11 or newer: make PYTHON=python3.11")'
