@@ -9,8 +9,8 @@ import jsonschema
 import pandas as pd
 import pytest
 
-from dropout.runs import FOUR, aligned, make_run, reads, report, report_on, step, trimmedfrom report.test_webhook import server  # noqa: F401
-
+from dropout.runs import FOUR, aligned, make_run, reads, report, report_on, step, trimmed
+from report.test_webhook import server  # noqa: F401
 from twinflow.dropout import api
 from twinflow.dropout.arguments import EXAMPLES
 from twinflow.dropout.cli import main
