@@ -84,6 +84,7 @@ process map {
     input:
     tuple val(sample), path(reads)
     path reference
+    val k
 
     output:
     tuple val(sample), path('mapped.bam'), path('mapped.bam.bai'), emit: alignments
@@ -93,7 +94,7 @@ process map {
     """
     bbmap.sh -Xmx${heap(task)} -eoom threads=${task.cpus} \\
         ordered=t interleaved=${sample.paired} deterministic=t \\
-        in=${reads} ref=${reference} nodisk trimreaddescriptions=t out=unsorted.sam.gz \\
+        in=${reads} ref=${reference} k=${k} nodisk trimreaddescriptions=t out=unsorted.sam.gz \\
         covstats=coverage.txt ihist=map_inserts.txt statsfile=map_stats.txt
     samtools sort -m 200M -o mapped.bam unsorted.sam.gz
     samtools index mapped.bam
@@ -142,12 +143,13 @@ workflow reads {
         .fromList(plan.reads.samples.values())
         .map { row -> [row.subMap('id', 'paired'), row.files.collect { path -> file(path) }] }
 
-    // A plain file, unlike a queue channel, is not used up: every sample gets it.
     interleave = file(plan.reads.interleave)
+
+    // A plain file, unlike a queue channel, is not used up: every sample gets it.
     adapter_trim(raw, file(plan.reads.adapters), interleave)
     contaminant_filter(adapter_trim.out.reads, file(plan.reads.contaminant))
     quality_trim(contaminant_filter.out.reads)
-    map(quality_trim.out.reads, file(plan.reads.reference))
+    map(quality_trim.out.reads, file(plan.reads.reference), plan.reads.map_k)
 
     pairs = raw.join(contaminant_filter.out.reads).filter { sample, _raw, _reads -> sample.paired }
     merge(pairs, interleave)

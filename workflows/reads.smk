@@ -152,13 +152,14 @@ rule map:
         mem_mb=memory,
     params:
         paired=is_paired,
+        k=plan["reads"]["map_k"],
         unsorted=f"{WORK}/reads/{{sample}}/unsorted.sam.gz",
     shell:
         """
         exec &>{log}
         bbmap.sh -Xmx$(({resources.mem_mb} * 3 / 4))m -eoom threads={threads} \
             ordered=t interleaved={params.paired} deterministic=t \
-            in={input.reads} ref={input.reference} nodisk trimreaddescriptions=t out={params.unsorted} \
+            in={input.reads} ref={input.reference} k={params.k} nodisk trimreaddescriptions=t out={params.unsorted} \
             covstats={output.coverage} ihist={output.inserts} statsfile={output.stats}
         samtools sort -m 200M -T {params.unsorted} -o {output.bam} {params.unsorted}
         samtools index {output.bam}

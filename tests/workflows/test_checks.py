@@ -99,6 +99,12 @@ def test_a_corpus_that_cannot_be_handled_is_refused(tmp_path, books, message):
     assert message in str(refusal.value)
 
 
+def test_a_cut_off_reference_is_refused(tmp_path, cohort):
+    (tmp_path / "cut.fa.gz").write_bytes((cohort / "lambda.fa.gz").read_bytes()[:9000])
+    with pytest.raises(UserError, match="reference: .*cut.fa.gz is cut off"):
+        make_plan(PROJECT, {"reference": str(tmp_path / "cut.fa.gz")}, str(tmp_path))
+
+
 def test_a_single_genre_is_announced(tmp_path):
     books = write_books(tmp_path / "books", {"a/one": "x", "a/two": "y"})
     plan = make_plan(PROJECT, {"pipeline": "books", "books": str(books)}, str(tmp_path))

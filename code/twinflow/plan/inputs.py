@@ -6,7 +6,14 @@ from typing import Any
 
 from twinflow.books.corpus import find_books, split_into_blocks
 from twinflow.plan.paths import plain_link
-from twinflow.reads.files import FASTA, FASTQ, INTERLEAVE, plain_suffix, what_is_wrong_with
+from twinflow.reads.files import (
+    FASTA,
+    FASTQ,
+    INTERLEAVE,
+    plain_suffix,
+    unpacked_size,
+    what_is_wrong_with,
+)
 from twinflow.reads.samplesheet import read_samplesheet
 
 EXAMPLE_FASTAS = {
@@ -65,6 +72,13 @@ def plan_reads(
     if problems:
         return {}
 
+    fastas = {
+        name: plain_link(paths[name], name + plain_suffix(paths[name], FASTA), scratch)
+        for name in EXAMPLE_FASTAS
+    }
+    sizes = {name: unpacked_size(link) for name, link in fastas.items()}
+    problems += [f"{name}: {paths[name]} is cut off or empty" for name in sizes if not sizes[name]]
+
     def link_sample(sample: str, lanes: list[list[Path]]) -> dict[str, Any]:
         files = [
             plain_link(file, f"lane{number}_R{mate}{plain_suffix(file, FASTQ)}", scratch)
@@ -78,10 +92,8 @@ def plan_reads(
             f"Reads: {len(samples):,} sample(s) in {paths['samplesheet']}",
             f"  Reference: {paths['reference'].name}. Contaminant: {paths['contaminant'].name}.",
         ],
+        "map_k": params["map_k"] or (13 if (sizes["reference"] or 0) > 10**6 else 12),
         "interleave": plain_link(INTERLEAVE, "interleave.sh", scratch),
         "samples": {sample: link_sample(sample, lanes) for sample, lanes in samples.items()},
-        **{
-            name: plain_link(paths[name], name + plain_suffix(paths[name], FASTA), scratch)
-            for name in EXAMPLE_FASTAS
-        },
+        **fastas,
     }
