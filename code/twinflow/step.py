@@ -5,6 +5,7 @@ imports that one function and no argument parser.
 """
 
 import sys
+from collections.abc import Callable
 
 from twinflow.errors import UserError
 
@@ -41,3 +42,15 @@ def main() -> None:
         step(*values, **lists)
     except (UserError, OSError) as error:
         sys.exit(f"Error: {error}")
+    except TypeError as error:
+        if error.__traceback__ and error.__traceback__.tb_next:
+            raise  # a bug inside the step, not a slip in how it was called
+        sys.exit(f"Error: {name} takes {usage(step)}")
+
+
+def usage(step: Callable[..., None]) -> str:
+    return " ".join(
+        f"--{name} ..." if kind == list[str] else name.upper()
+        for name, kind in step.__annotations__.items()
+        if name != "return"
+    )

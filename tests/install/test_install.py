@@ -24,7 +24,9 @@ def call(*command, **options):
 def repository(tmp_path_factory):
     """The files of the working tree, committed to a repository of their own."""
     folder = tmp_path_factory.mktemp("repository")
-    listed = call("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=PROJECT)
+    listed = call(
+        "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=PROJECT
+    )
     for name in listed.split("\0")[:-1]:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(PROJECT / name, folder / name)
@@ -54,7 +56,9 @@ def test_a_light_install_grows_into_the_demo(tmp_path, wheel, repository, source
     commands = environment / "bin"
     call(commands / "pip", "install", wheel if source == "wheel" else f"git+file://{repository}")
 
-    installed = {p["name"].lower() for p in json.loads(call(commands / "pip", "list", "--format=json"))}
+    installed = {
+        p["name"].lower() for p in json.loads(call(commands / "pip", "list", "--format=json"))
+    }
     assert not installed & {"snakemake", "multiqc", "scipy", "matplotlib"}
     nothing_on_path = {"env": {"PATH": ""}, "cwd": tmp_path}
     (tmp_path / "a").mkdir()

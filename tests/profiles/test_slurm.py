@@ -25,7 +25,9 @@ def cluster():
 
 @pytest.fixture(scope="module")
 def options(tmp_path_factory, one_sample):
-    books = write_books(tmp_path_factory.mktemp("books"), {"a/Or, l'été $(id) 5%": "x", "b/two": "y"})
+    books = write_books(
+        tmp_path_factory.mktemp("books"), {"a/Or, l'été $(id) 5%": "x", "b/two": "y"}
+    )
     return one_sample | {"pipeline": "all", "books": books}
 
 

@@ -34,3 +34,19 @@ def test_the_demo_outside_a_project_says_how_to_get_one(tmp_path):
 def test_the_reference_names_every_parameter():
     reference = (PROJECT / "docs/reference.md").read_text()
     assert [name for name in load_schema(PROJECT) if f"`{name}`" not in reference] == []
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["count_words", "prose"], "count_words takes BOOK OUTPUT"),
+        (["merge_jsd", "out", "prose"], "merge_jsd takes OUTPUT --tables ..."),
+        (["count_words", "absent", "out"], "No such file"),
+        (["basic_stats", "prose", "out"], "prose is not a table of word and count"),
+        (["count", "prose", "out"], "NAME is one of"),
+    ],
+)
+def test_a_step_typed_wrongly_gets_a_message(tmp_path, words, message):
+    (tmp_path / "prose").write_text("some words\nand more\n")
+    done = subprocess.run(["twinflow-step", *words], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 1 and message in done.stderr and "Traceback" not in done.stderr

@@ -110,7 +110,9 @@ def test_a_cut_off_fastq_fails_its_own_sample_only(story, engine):
     }
     assert not list(failed.results.glob("reads/fragile/*/*"))
     assert not (failed.results / "reads/multiqc_report.html").exists()
-    assert re.search(r"(?s)fragile.*adapter_trim.*R2.txt is cut off.*\.(log|err)", failed.last_lines())
+    assert re.search(
+        r"(?s)fragile.*adapter_trim.*R2.txt is cut off.*\.(log|err)", failed.last_lines()
+    )
 
 
 @pytest.mark.parametrize("engine", ENGINES)

@@ -1,5 +1,7 @@
 """Tab-separated tables. Nothing is quoted or guessed, so `null` and `say"so` stay words."""
 
+from twinflow.errors import UserError
+
 PAIR_COLUMNS = ["genre1", "title1", "genre2", "title2", "jsd"]
 
 
@@ -21,4 +23,7 @@ def write_table(path: str, header: list[str], rows: list[list[str]]) -> None:
 
 def read_counts(path: str) -> dict[str, int]:
     """A book's words with their counts, most common first."""
-    return {word: int(count) for word, count in read_table(path)[1]}
+    try:
+        return {word: int(count) for word, count in read_table(path)[1]}
+    except ValueError:
+        raise UserError(f"{path} is not a table of word and count, as count_words writes") from None
