@@ -86,6 +86,21 @@ def test_old_results_do_not_pass_for_new(solved):
     assert verdict.faults[0].startswith("Missing: counts/fables/heron.tsv")
 
 
+@pytest.mark.parametrize(("engine", "file"), [("nextflow", "main.nf"), ("snakemake", "Snakefile")])
+def test_a_failed_commands_own_words_are_shown_without_the_engines_chatter(solved, engine, file):
+    edit(solved / file, "twinflow-step", "ls nowhere; twinflow-step")
+    [verdict] = check_attempt(load_lesson("2"), solved, engine)
+    assert "No such file or directory" in str(verdict)
+    assert "The command itself failed" in verdict.cause
+    assert not any(word in str(verdict) for word in ["Launching", "Job stats", "Work dir"])
+
+
+def test_a_fault_that_no_lesson_foresaw_gets_a_likely_cause(solved):
+    edit(solved / "Snakefile", "{book}.tsv", "{book}.counts")
+    [verdict] = check_attempt(load_lesson("2"), solved, "snakemake")
+    assert "other names" in verdict.cause
+
+
 def test_a_workflow_that_hangs_is_stopped(solved, monkeypatch):
     monkeypatch.setattr(engines, "MOST_SECONDS", 3)
     edit(solved / "Snakefile", "twinflow-step", "sleep 600; twinflow-step")

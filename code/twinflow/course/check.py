@@ -12,7 +12,7 @@ from pathlib import Path
 from twinflow.course.engines import ENGINES, run_engine
 from twinflow.course.exercise import write_inputs, write_workflows
 from twinflow.course.faults import Results, find_faults, read_results
-from twinflow.course.lessons import Lesson, common_errors
+from twinflow.course.lessons import Cause, Lesson, common_errors
 from twinflow.dropout.text import printable
 from twinflow.errors import UserError
 
@@ -21,6 +21,17 @@ MOST_FILES, MOST_BYTES = 1000, 20_000_000
 NOT_COPIED = shutil.ignore_patterns(
     ".*", "books", "inbox", "reads", "results_*", "work", "scratch", "logs", "dropout"
 )
+# For a fault that the lesson did not foresee.
+GUESSES = [
+    Cause(["The run failed:"], "Start from the first error above, and the line that it names."),
+    Cause(["Different: "], "A command got another file or another flag than the exercise gives."),
+    Cause(["Made instead: "], "The results have other names than the exercise asks for."),
+    Cause(
+        ["Missing: "],
+        "Nothing made these files. See whether your pattern finds any inputs: "
+        "with `.view()` in Nextflow, or `snakemake -n`.",
+    ),
+]
 
 
 @dataclass
@@ -42,7 +53,7 @@ def check_attempt(lesson: Lesson, folder: Path, only: str | None = None) -> list
     if not engines or (folder / "params.schema.json").exists():  # the second is twinflow itself
         raise UserError(
             f"{folder.resolve()} holds no lesson's {' or '.join(ENGINES[e].file for e in wanted)}. "
-            "Go to the folder that `twinflow exercise` made, or name it after the lesson."
+            "Go to the folder that `twinflow exercise` made, or give it as DIR."
         )
     files = workflow_files(folder)
     with tempfile.TemporaryDirectory(prefix="check-") as temporary, ThreadPoolExecutor() as pool:
@@ -85,11 +96,15 @@ def run_trials(
         if faults := find_faults(trial, outcome, made, expected.result()[number]):
             faults = [f"{trial.about}:", *faults] if trial.about else faults
             evidence = "\n".join([*faults, outcome.screen])
-            causes = (c for c in lesson.causes + common_errors() if c.engine in ("", engine))
-            return Verdict(
-                engine, faults, next((c.say for c in causes if c.shows_in(evidence)), "")
-            )
+            return Verdict(engine, faults, likely_cause(lesson, engine, evidence))
     return Verdict(engine)
+
+
+def likely_cause(lesson: Lesson, engine: str, evidence: str) -> str:
+    for cause in lesson.causes + common_errors() + GUESSES:
+        if cause.engine in ("", engine) and cause.shows_in(evidence):
+            return cause.say
+    return ""
 
 
 def work_by_hand(lesson: Lesson, folder: Path) -> list[Results]:

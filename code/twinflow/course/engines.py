@@ -15,9 +15,16 @@ import psutil
 from twinflow.errors import UserError
 
 MOST_SECONDS = 120
-MOST_ERROR_LINES = 24
+FIRST_LINES, LAST_LINES = 5, 20  # of a long error
 TASK_STARTED = re.compile(r"(?:ubmitted process > (?:\w+:)*|^(?:local)?rule )(\w+)", re.MULTILINE)
-ERROR_STARTS = re.compile(r"^(?:ERROR|Error|\w*(?:Exception|Error)\b)", re.MULTILINE)
+# What the engines print about a failed run that does not help to repair it.
+CHATTER = [
+    r"\A(?s:.*)^(?:Launching .*|  Config MD5.*|localrule \w+:(?:\n .*)+)\n",  # up to the last job
+    r"^\[(?:\w\w/\w+\]|\w{3} \w{3} ).*",  # a task's line, or the time
+    r"^(?:Work dir|RuleException):\n.*(?:\nCommand '.*)?",
+    r"^(?:Tip:| -- Check|WARN: Got|WARN: Killing| +jobid:| +message:).*",
+    r"^(?:Building DAG|Select jobs|Shutting down|Exiting because|Complete log|Elapsed time).*",
+]
 
 
 class Engine(NamedTuple):
@@ -26,9 +33,12 @@ class Engine(NamedTuple):
     command: str
 
 
+# Snakemake gets one core, so that what follows its last job on the screen is that job's own.
 ENGINES = {
     "nextflow": Engine("main.nf", "results_nf", "nextflow run main.nf -resume -ansi-log false"),
-    "snakemake": Engine("Snakefile", "results_smk", "snakemake --cores 2 --latency-wait 0"),
+    "snakemake": Engine(
+        "Snakefile", "results_smk", "snakemake --cores 1 --latency-wait 0 --show-failed-logs"
+    ),
 }
 
 
@@ -40,9 +50,11 @@ class Outcome(NamedTuple):
         return Counter(TASK_STARTED.findall(self.screen))
 
     def error(self) -> list[str]:
-        found = ERROR_STARTS.search(self.screen)
-        lines = list(filter(str.strip, self.screen[found.start() if found else 0 :].splitlines()))
-        return lines[:MOST_ERROR_LINES] if found else lines[-MOST_ERROR_LINES:]
+        text = re.sub("|".join(CHATTER), "", self.screen.expandtabs(), flags=re.MULTILINE)
+        lines = list(filter(str.strip, text.splitlines()))
+        if len(lines) > FIRST_LINES + LAST_LINES:
+            return [*lines[:FIRST_LINES], "…", *lines[-LAST_LINES:]]
+        return lines
 
 
 def run_engine(engine: str, folder: Path, flags: str = "") -> Outcome:

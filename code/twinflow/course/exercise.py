@@ -12,6 +12,8 @@ from twinflow.errors import UserError
 
 def lay_out(lesson: Lesson, folder: Path, solved: bool = False) -> list[str]:
     """Write all of the lesson into FOLDER, or nothing. Returns the names written."""
+    if folder.is_file():
+        raise UserError(f"{folder} is a file. Name a new folder.")
     with tempfile.TemporaryDirectory() as temporary:
         fresh = Path(temporary)
         write_workflows(lesson, fresh, solved)
