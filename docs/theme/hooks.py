@@ -24,6 +24,11 @@ def on_page_markdown(markdown: str, page: Any, **_: Any) -> str:
     return LINK.sub(unlink_outside, MARKER.sub("", ENGINE_PAIR.sub(as_tabs, markdown)))
 
 
+def on_page_content(html: str, **_: Any) -> str:
+    """A line of output takes its line break with it when a copy button leaves it out."""
+    return re.sub(r'(<span class="go">[^<]*)</span>\n', r"\1\n</span>", html)
+
+
 def as_tabs(pair: re.Match[str]) -> str:
     nextflow, snakemake = (textwrap.indent(MARKER.sub("", text), "    ") for text in pair.groups())
     return f'=== "Nextflow"\n{nextflow}\n=== "Snakemake"\n{snakemake}\n'
