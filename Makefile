@@ -22,7 +22,8 @@ lint: dev-setup
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/snakefmt --check Snakefile workflows bench code/twinflow/course
+	$(BIN)/snakefmt --check Snakefile workflows bench
+	$(BIN)/snakefmt --check code/twinflow/course/lesson-files
 
 test: lint
 	$(BIN)/pytest --ignore tests/course --ignore tests/profiles --ignore tests/install

@@ -1,13 +1,12 @@
 """Every starter fails its check, every solution passes, and every mistake gets its own message."""
 
-import subprocess
 
 import pytest
 
 from course.mistakes import make_mistake
 from twinflow.course.check import check_attempt
 from twinflow.course.exercise import lay_out
-from twinflow.course.lessons import FILES, lesson_names, load_lesson
+from twinflow.course.lessons import lesson_names, load_lesson
 
 
 def every_lesson(attempt):
@@ -42,18 +41,3 @@ def test_the_usual_mistake_gets_its_own_message(case, outcome):
     messages = {cause.engine: cause.say for cause in case[0].causes if cause.edit}
     for verdict in outcome:
         assert verdict.cause == messages[verdict.engine], str(verdict)
-
-
-def test_snakefiles_are_formatted():
-    done = subprocess.run(["snakefmt", "--check", FILES], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-
-
-def test_nextflow_files_pass_lint_where_there_is_one(tmp_path):
-    if "lint" not in subprocess.run(["nextflow", "-h"], capture_output=True, text=True).stdout:
-        pytest.skip("this Nextflow has no lint command")
-    for name in lesson_names():
-        lay_out(load_lesson(name), tmp_path / name / "starter")
-        lay_out(load_lesson(name), tmp_path / name / "solution", solved=True)
-    done = subprocess.run(["nextflow", "lint", "."], cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0 and "warning" not in done.stdout.lower(), done.stdout

@@ -6,6 +6,8 @@ import subprocess
 import pytest
 
 from engines import PROJECT
+from twinflow.course.exercise import lay_out
+from twinflow.course.lessons import lesson_names, load_lesson
 from twinflow.setup.tools import numbers, version_of
 
 
@@ -20,7 +22,10 @@ def test_nextflow_accepts_every_file(tmp_path):
     """`nextflow lint` came with 25.04. Before it, building the whole graph is the check."""
     if numbers(version_of(["nextflow", "-v"])) >= (25, 4):
         files = [PROJECT / "main.nf", PROJECT / "nextflow.config", *PROJECT.glob("workflows/*.nf")]
-        command = ["nextflow", "lint", *files]
+        for name in lesson_names():
+            lay_out(load_lesson(name), tmp_path / name / "starter")
+            lay_out(load_lesson(name), tmp_path / name / "solution", solved=True)
+        command = ["nextflow", "lint", *files, "."]
     else:
         command = ["nextflow", "run", PROJECT / "main.nf", "-preview", "-profile", "test"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
