@@ -8,6 +8,7 @@ from statistics import median
 from twinflow.dropout.schema import INPUT, Record, StepCount
 
 DATA_ROLES = ("sequence", "table", "text")
+MOST_SUMMARY_ROWS = 2  # one a mate
 
 
 @dataclass(eq=False)
@@ -34,9 +35,24 @@ class Step:
         return next((step for step in self.ancestors if step.is_counted), None)
 
     @cached_property
+    def is_summary(self) -> bool:
+        """A row or two of statistics about sequence data, which is not that data going on."""
+        return (
+            self.role == "table"
+            and any(step.role == "sequence" for step in self.ancestors)
+            and not any(step.is_counted for step in self.descendants)
+            and all((cell.count or 0) <= MOST_SUMMARY_ROWS for cell in self.cells.values())
+        )
+
+    @cached_property
     def median_share(self) -> float | None:
         shares = [share for cell in self.cells.values() if (share := cell.share) is not None]
         return median(shares) if shares else None
+
+    @property
+    def halves(self) -> bool:
+        """Whether the median sample loses half or more here."""
+        return self.median_share is not None and self.median_share <= 0.5
 
 
 @dataclass(eq=False)

@@ -50,12 +50,11 @@ def _verdict(step: Step, found: dict[str, str]) -> str:
     if step.name == INPUT:
         all_empty = vanished == entered >= FEWEST_FOR_A_VERDICT
         return "systemic" if all_empty else "sample_specific" if found else "ok"
-    halved = step.median_share is not None and step.median_share <= 0.5
-    if not (halved or found):
+    if not (step.halves or found):
         return "ok"
     if entered < FEWEST_FOR_A_VERDICT:
         return "undetermined"
-    return "systemic" if halved or vanished > entered / 2 else "sample_specific"
+    return "systemic" if step.halves or vanished > entered / 2 else "sample_specific"
 
 
 def _is_lost(cell: Cell) -> bool:
@@ -166,21 +165,19 @@ class _Sample:
         return findings
 
     def _is_dead_end(self, cell: Cell) -> bool:
-        if not cell.entry or not cell.step.holds_data:
+        step = cell.step
+        if not cell.entry or not step.holds_data or cell.state in ("failed", "not_run"):
             return False
-        if (
-            self.cohort.records[self.sample]["run"]["steps"]
-            .get(cell.step.name, {})
-            .get("handed_on")
-        ):
+        details = self.cohort.records[self.sample]["run"]["steps"].get(step.name, {})
+        if details.get("handed_on") or _is_lost(cell) or _follows_loss(cell, self.sample):
             return False
-        if (
-            cell.state in ("failed", "not_run")
-            or _is_lost(cell)
-            or _follows_loss(cell, self.sample)
-        ):
-            return False
-        later = (step.cells[self.sample] for step in cell.step.descendants)
+        # Where other samples' reads go on as reads, having its statistics taken is not going on.
+        usually_goes_on = step.role == "sequence" and any(
+            s.unit == step.unit and s not in self.ran for s in step.descendants
+        )
+        later = (
+            s.cells[self.sample] for s in step.descendants if not (usually_goes_on and s.is_summary)
+        )
         return not any(
             c.entry and (c.step.holds_data or (c.state != "uncounted" and not c.step.is_report))
             for c in later
@@ -222,7 +219,9 @@ class _Sample:
 
     def _kept_a_branch(self, cell: Cell, lost_at: Step) -> bool:
         step = cell.step
-        is_end = not any(later.is_counted for later in step.descendants)
+        counted_later = (later for later in step.descendants if later.is_counted)
+        is_end = not step.is_summary and all(later.is_summary for later in counted_later)
+        is_end &= step not in lost_at.ancestors
         return bool(cell.count) and is_end and step is not lost_at and lost_at not in step.ancestors
 
 
@@ -237,8 +236,7 @@ def _weak_lanes(cell: Cell) -> list[str]:
         return []
     before, usual = cell.parent.entry["lanes"], cell.step.median_share or 0
     shares = {n: count / before[n] for n, count in cell.entry["lanes"].items() if before.get(n)}
-    return [
-        f"lane {lane} kept {share:.1%} at {cell.step.name}"
-        for lane, share in shares.items()
-        if share < LOW * max(usual, *shares.values())
-    ]
+    weak = [lane for lane, share in shares.items() if share < LOW * max(usual, *shares.values())]
+    if len(weak) == len(before):  # then it is the sample, and no lane, that stands out
+        return []
+    return [f"lane {lane} kept {shares[lane]:.1%} at {cell.step.name}" for lane in weak]

@@ -14,6 +14,7 @@ class Task:
     status: TaskStatus
     inputs: list[str] = field(default_factory=list)
     outputs: list[str] = field(default_factory=list)
+    declared: list[str] = field(default_factory=list)  # Nextflow's patterns for the outputs
     tag: str = ""  # Nextflow's tag, or the values of Snakemake's wildcards
     log: str = ""
     exit: int | None = None

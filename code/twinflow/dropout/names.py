@@ -41,6 +41,11 @@ def shared_stem(paths: Sequence[str]) -> str:
     return shared_start([without_extension(path) for path in paths])
 
 
+def shared_name(paths: Sequence[str]) -> str:
+    """The same without the folders, since mates and chunks may each have their own."""
+    return shared_stem([posixpath.basename(path) for path in paths])
+
+
 def lane_name(paths: Sequence[str]) -> str:
     return posixpath.basename(shared_stem(paths)) or posixpath.basename(paths[0])
 

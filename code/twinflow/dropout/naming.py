@@ -49,7 +49,9 @@ def varying_part(steps: list[list[str]], are_tags: bool) -> list[str]:
     after = list(takewhile(lambda token: token not in ends, after))
     start, end = "".join(before), "".join(after)
     if not are_tags:
-        end = re.sub(r"[_-](R?[12]|R[12]_001)$", "", end)  # every step's first file is mate 1
+        # Every step's first file is mate 1. But in a BAM's name, say, a bare 1 is a replicate.
+        only_reads = all(re.search("f(ast)?q", labels[0]) for labels in steps)
+        end = re.sub(r"[_-]R?[12](_001)?$" if only_reads else r"[_-]R[12](_001)?$", "", end)
     start, end = start.lstrip("_-"), end.rstrip("_-")
     return [start + core + end if core else (start + end).strip(SEPARATORS) for core in cores]
 

@@ -4,7 +4,7 @@ import functools
 
 from twinflow.dropout import counters, storage
 from twinflow.dropout.counters import Count, Part
-from twinflow.dropout.names import Ids, lane_name
+from twinflow.dropout.names import WORD, lane_name, shared_name
 from twinflow.dropout.outputs import NOT_COUNTED, Output, choose, list_outputs, role_by_name
 from twinflow.dropout.schema import (
     INPUT,
@@ -125,7 +125,7 @@ class _SampleCounter:
         self, step: str, parts: list[Part], made_by: dict[str, PlannedTask]
     ) -> dict[str, int]:
         if step == INPUT and len(parts) > 1:
-            names = [lane_name(part.paths) for part in parts]
+            names = [shared_name(part.paths) or lane_name(part.paths) for part in parts]
             for number, (name, part) in enumerate(zip(names, parts, strict=True), start=1):
                 label = name if names.count(name) == 1 else f"{name} #{number}"
                 self.lane_of.update(dict.fromkeys(part.paths, label))
@@ -186,9 +186,14 @@ def _column_of(sample: str, path: str) -> Count | None:
     if sample in carried:
         return carried[sample]
     # Without read groups, callers name a column after its file: `sorted/A.bam`.
-    ids = Ids([sample])
-    named = [column for column in carried if sample in column and ids.named_in(column)]
+    named = [column for column in carried if _words(sample) in _words(column)]
     return carried[min(named, key=len)] if named else None
+
+
+@functools.cache
+def _words(name: str) -> str:
+    """Spelled so that `in` compares whole words, whatever separates them."""
+    return f" {' '.join(WORD.findall(name))} "
 
 
 @functools.lru_cache(maxsize=256)

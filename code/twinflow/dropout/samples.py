@@ -8,7 +8,7 @@ from twinflow.dropout.graph import Graph
 from twinflow.dropout.lanes import join_lanes
 from twinflow.dropout.lineage import Lineage
 from twinflow.dropout.model import Samples, Task
-from twinflow.dropout.names import shared_start, shared_stem, without_extension
+from twinflow.dropout.names import shared_name, shared_start, shared_stem, without_extension
 from twinflow.dropout.naming import common_part, ids_from_labels
 from twinflow.dropout.plan import VARIANT_FILES
 from twinflow.dropout.sources import Sources
@@ -70,8 +70,11 @@ def _named(lineage: Lineage) -> Lineage:
     """Give the numbered samples their ids: from tags, else output paths, else input paths."""
     tags: Labels = defaultdict(lambda: defaultdict(list))
     outputs: Labels = defaultdict(lambda: defaultdict(list))
+    declared: Labels = defaultdict(lambda: defaultdict(list))  # also where nothing was written
     for key, tasks in lineage.tasks_of.items():
         for task in tasks:
+            patterns = [path.removeprefix(task.folder) for path in task.declared[:1]]
+            declared[task.step][key] += [re.split(r"[*?\[]", pattern)[0] for pattern in patterns]
             tags[task.step][key] += [task.tag] if task.tag else []
             if task.status == "done" or not task.folder:  # or these are patterns
                 outputs[task.step][key] += [p.removeprefix(task.folder) for p in task.outputs[:1]]
@@ -80,8 +83,9 @@ def _named(lineage: Lineage) -> Lineage:
     ids = {key: posixpath.basename(stem) for key, stem in inputs.items()}
     if len(lineage.samples) == 1:
         ids = {key: _only_id(list(lineage.owner), ids.get(key, "")) for key in lineage.samples}
-    ids |= ids_from_labels([inputs], are_tags=False)
-    ids |= ids_from_labels(_one_label_each(outputs), are_tags=False)
+    names = {key: shared_name(files) for key, files in lineage.samples.items() if files}
+    for labels in ([names], [inputs], _one_label_each(declared), _one_label_each(outputs)):
+        ids |= ids_from_labels(labels, are_tags=False)
     ids |= ids_from_labels(_one_label_each(tags), are_tags=True)
 
     samples: Samples = {}

@@ -26,7 +26,7 @@ def read_samplesheet(path: str, graph: Graph) -> Samples:
 
     samples: Samples = {}
     for number, row in enumerate(rows[start:], start=start + 1):
-        if not any(row):
+        if not any(map(WORD.search, row)):  # empty, or only a rule or a fence
             continue
         if column >= len(row) or not row[column]:
             raise DropoutError(f"{path}, row {number}: no sample id in column {column + 1}")

@@ -5,6 +5,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 
 from twinflow.dropout import storage
+from twinflow.dropout.engines.splitters import join_chunks
 from twinflow.dropout.engines.trace import Row, split_name
 from twinflow.dropout.engines.workdir import Workdir, read_workdir, wrote_nothing
 from twinflow.dropout.model import Run, Task
@@ -22,8 +23,9 @@ def read_run(rows: list[Row], work_roots: list[str]) -> Run:
     with ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:
         read = (pool.map if is_remote else map)(lambda row: _task(row, finder), rows)
         tasks = dict(zip(rows, read, strict=True))
-    _follow_moved_inputs(list(tasks.values()))
+    of_no_task = _follow_moved_inputs(list(tasks.values()))
     last_attempts = _last_attempts(tasks)
+    join_chunks([tasks[row] for row in last_attempts], of_no_task)
     for row in last_attempts:
         if row.error_action == "RETRY":  # the run ended before the next attempt
             tasks[row].status = "open"
@@ -92,7 +94,7 @@ def _task(row: Row, finder: _Finder) -> Task:
         return task
     task.step = task.step or split_name(workdir.name)[0]
     task.inputs = [_after_move(path, workdir.ran_in, folder) for path in workdir.inputs]
-    task.log = workdir.log
+    task.log, task.declared = workdir.log, workdir.declared
     task.outputs = workdir.outputs if row.status == "done" else workdir.declared
     task.wrote_nothing = row.status == "done" and wrote_nothing(folder, workdir)
     return task
@@ -111,8 +113,12 @@ def _after_move(path: str, old: str, new: str) -> str:
     return path
 
 
-def _follow_moved_inputs(tasks: list[Task]) -> None:
-    """An input names its maker's folder as it was when the task ran. The hash finds it again."""
+def _follow_moved_inputs(tasks: list[Task]) -> set[str]:
+    """An input names its maker's folder as it was when the task ran. The hash finds it again.
+
+    Gives the inputs that lie in the work directory of no task.
+    """
+    of_no_task = set()
     folders = {"/".join(task.folder.split("/")[-2:]): task.folder for task in tasks}
     for task in tasks:
         for number, path in enumerate(task.inputs):
@@ -121,8 +127,8 @@ def _follow_moved_inputs(tasks: list[Task]) -> None:
             if match and folder:
                 task.inputs[number] = folder + path[match.end() :]
             elif match and not path[: match.start()].endswith("/tmp"):  # tmp/ is collectFile's
-                # Made by an operator such as splitFastq, which leaves no trace.
-                task.blind = True
+                of_no_task.add(path)
+    return of_no_task
 
 
 def _last_attempts(tasks: dict[Row, Task]) -> list[Row]:

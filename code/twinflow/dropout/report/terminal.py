@@ -22,7 +22,8 @@ def headline(results: Results) -> str:
     systemic = [step.name for step, verdict in results.verdicts.items() if verdict == "systemic"]
     loss = f"Systemic loss at {', '.join(systemic)}." if systemic else "No systemic loss."
     unsure = [step for step, verdict in results.verdicts.items() if verdict == "undetermined"]
-    if not systemic and any(c.state != "failed" for step in unsure for c in _losses(step, results)):
+    lost_at = {d.cell.step for d in results.diagnoses if d.cell and d.status in ("dropped", "low")}
+    if not systemic and any(step in lost_at or step.halves for step in unsure):
         loss = "Too few samples to tell whether the loss is systemic."
     if not systemic and results.cohort.trace_only:
         loss = "Only the trace is left, so nothing was counted."
@@ -72,7 +73,11 @@ def why(results: Results, sample: str, cause_of: dict[str, str]) -> str:
             lines = [f"  {k + ':':9}{v}" for k, v in facts.items() if v not in (None, "")]
             blocks.append([step, *lines] if lines else [])
     if diagnosis.cell and diagnosis.status in ("dropped", "low"):
-        blocks.append([advice(diagnosis.cell.step, results.verdicts[diagnosis.cell.step])])
+        at = diagnosis.cell.step
+        if diagnosis.cell.entry or results.verdicts[at] == "systemic":
+            blocks.append([advice(at, results.verdicts[at])])
+        else:
+            blocks.append([f"It never reached {at.name}: check the filter or join before it."])
     return "\n".join(_text(block) for block in blocks if block)
 
 
@@ -92,20 +97,14 @@ def advice(step: Step, verdict: str) -> str:
     return f"Most samples pass {step.name}: check this sample's library, not the step."
 
 
-def _losses(step: Step, results: Results) -> list[Cell]:
-    """Where samples earned their status at this step or, if none did, all its cells."""
-    cells = [d.cell for d in results.diagnoses if d.cell and d.cell.step is step]
-    return cells or list(step.cells.values())
-
-
 def _step_lines(results: Results) -> list[str]:
     lines = []
     named = {diagnosis.cell.step for diagnosis in results.diagnoses if diagnosis.cell}
     for step, verdict in results.verdicts.items():
-        share = step.median_share
-        halved = share is not None and share <= 0.5
-        if verdict == "systemic" or (verdict == "undetermined" and halved and step not in named):
-            kept = f"The median sample kept {percent(share)} at {step.name}. " if halved else ""
+        is_news = verdict == "undetermined" and step.halves and step not in named
+        if verdict == "systemic" or is_news:
+            share = percent(step.median_share)
+            kept = f"The median sample kept {share} at {step.name}. " if step.halves else ""
             failed = sum(cell.state == "failed" for cell in step.cells.values())
             broken = failed > len(step.cells) / 2 and f"Most tasks of {step.name} failed."
             lines.append(f"  {kept}{broken or advice(step, verdict)}")
