@@ -173,3 +173,25 @@ def test_a_sample_that_a_checkpoint_leaves_out(tmp_path):
         assert found.fate("noisy") == ("dropped", "polish", "trim"), screen
         assert found.counts("gut") == ["20", "20", "20"]
     assert report_on(folder, tmp_path / "later").tables() == found.tables()
+
+
+WITH_WORKDIR = """
+workdir: "work"
+rule all:
+    input: expand("copied/{id}.fq", id=["gut", "skin", "stray"])
+rule copy:
+    input: "../my data/{id}_L1.fq"
+    output: "copied/{id}.fq"
+    shell: "[ {wildcards.id} != skin ] || exit 3; cp {input:q} {output}"
+"""
+
+
+def test_a_snakefile_that_sets_its_workdir(tmp_path):
+    folder = lay_out(tmp_path / "run")
+    write(folder / "Snakefile", WITH_WORKDIR)
+    start(folder, *SNAKEMAKE)
+    for given in (folder, folder / "work"):
+        found = report_on(given, tmp_path / "out")
+        assert found.statuses == {"gut": "retained", "skin": "failed", "stray": "retained"}
+        record = json.loads((tmp_path / "out/samples/skin.json").read_text())
+        assert record["run"]["steps"]["copy"]["exit"] == 3  # which only the log knows

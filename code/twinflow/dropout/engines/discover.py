@@ -42,7 +42,7 @@ def load_run(run_dir: str, trace: str | None, engine: str | None) -> tuple[Run, 
         note = f"{len(wanted)} runs found; took the newest, of {taken.engine}: {taken.path}. "
         note += "Pick another with --engine or --trace."
     if taken.engine == "snakemake":
-        return snakemake.read_run(run_dir), note
+        return snakemake.read_run(posixpath.dirname(taken.path)), note
     return _read_nextflow(run_dir, taken.path), note
 
 
@@ -52,27 +52,44 @@ def _runs_in(run_dir: str) -> list[Found]:
         named = (re.search(r"trace file: (.+)", log) for log in _logs(run_dir))
         paths = [match[1] for match in named if match and storage.exists(match[1])]
         runs = [Found(storage.modified(path), "nextflow", path) for path in paths[:1]]
-    state = f"{run_dir}/.snakemake"
-    if storage.is_folder(state):
-        logs = storage.walk(f"{state}/log") if storage.is_folder(f"{state}/log") else []
-        runs.append(Found(storage.modified(logs[-1]) if logs else 0, "snakemake", state))
+    launched_here = storage.is_folder(f"{run_dir}/.snakemake")
+    folders = _snakemake_folders(run_dir, DEEPEST_TRACE) if launched_here or not runs else []
+    for folder in folders or [run_dir] * launched_here:
+        logs = snakemake.logs_of(folder)
+        modified = storage.modified(logs[-1]) if logs else 0
+        runs.append(Found(modified, "snakemake", f"{folder}/.snakemake"))
     return runs
 
 
+def _snakemake_folders(folder: str, levels: int) -> list[str]:
+    """`workdir:` and `--directory` put the metadata elsewhere, most often in a folder below."""
+    if storage.is_folder(f"{folder}/.snakemake/metadata"):
+        return [folder]
+    # `work` is a likely name here, though among Nextflow's files it is not worth searching.
+    below = _folders_to_search(_entries(folder, levels), levels)
+    below += [f"{folder}/work"] if storage.is_folder(f"{folder}/work/.snakemake") else []
+    return [found for path in below for found in _snakemake_folders(path, levels - 1)]
+
+
 def _traces(folder: str, levels: int) -> list[str]:
-    found = []
+    entries = _entries(folder, levels)
+    files = (e.path for e in entries if not e.is_folder and _may_be_trace(e.name, levels))
+    below = _folders_to_search(entries, levels)
+    return [*filter(_is_trace, files), *(t for path in below for t in _traces(path, levels - 1))]
+
+
+def _entries(folder: str, levels: int) -> list[storage.Entry]:
     try:
-        entries = storage.list_folder(folder)
+        return storage.list_folder(folder)
     except PermissionError:
         if levels == DEEPEST_TRACE:
             raise
         return []
-    for entry in entries:
-        if entry.is_folder and levels > 1 and not NOT_SEARCHED.fullmatch(entry.name):
-            found += _traces(entry.path, levels - 1)
-        elif not entry.is_folder and _may_be_trace(entry.name, levels) and _is_trace(entry.path):
-            found.append(entry.path)
-    return found
+
+
+def _folders_to_search(entries: list[storage.Entry], levels: int) -> list[str]:
+    folders = (entry for entry in entries if entry.is_folder and levels > 1)
+    return [entry.path for entry in folders if not NOT_SEARCHED.fullmatch(entry.name)]
 
 
 def _may_be_trace(name: str, levels: int) -> bool:

@@ -12,20 +12,31 @@ from twinflow.dropout.graph import Graph
 from twinflow.dropout.model import Run, Task, TaskStatus
 
 HOW_TO_GET_METADATA = (
-    "Run the workflow with `--persistence-backend file` (the default) and without "
-    "`--drop-metadata`, or add workflows/track.smk to it."
+    "If the Snakefile sets `workdir:`, give that folder. Otherwise run the workflow with "
+    "`--persistence-backend file` (the default) and without `--drop-metadata`, "
+    "or add workflows/track.smk to it."
 )
 
 
+def logs_of(run_dir: str) -> list[str]:
+    """Oldest first. With `workdir:` they stay in the launch folder, which has no metadata."""
+    folder = run_dir
+    while not storage.is_folder(f"{folder}/.snakemake/log"):
+        folder = folder.rpartition("/")[0]
+        if not folder.startswith("/") or storage.is_folder(f"{folder}/.snakemake/metadata"):
+            return []
+    return [p for p in storage.walk(f"{folder}/.snakemake/log") if p.endswith(".snakemake.log")]
+
+
 def read_run(run_dir: str) -> Run:
-    history = read_history(f"{run_dir}/.snakemake/log")
+    history = read_history(logs_of(run_dir))
     incomplete = set(_by_output(f"{run_dir}/.snakemake/incomplete"))
     jobs = _recorded_jobs(run_dir, history)
     if not jobs:
         form = (
             "is in a database"
             if storage.exists(f"{run_dir}/.snakemake/metadata.db")
-            else "is absent"
+            else "is absent, as it is until a job has run"
         )
         raise DropoutError(f"Snakemake's metadata in {run_dir} {form}. {HOW_TO_GET_METADATA}")
     recorded = {path for job in jobs for path in job.outputs}

@@ -35,12 +35,10 @@ class History:
     found: bool = False
 
 
-def read_history(folder: str) -> History:
+def read_history(logs: list[str]) -> History:
     history = History()
-    entries = storage.list_folder(folder) if storage.is_folder(folder) else []
-    for entry in entries:  # named by time
-        if entry.name.endswith(".snakemake.log"):
-            read_log(entry.path, history)
+    for path in logs:
+        read_log(path, history)
     return history
 
 
