@@ -11,6 +11,7 @@ import psutil
 from twinflow.errors import UserError
 from twinflow.plan.build import make_plan
 from twinflow.plan.containers import container_environment
+from twinflow.plan.paths import PLAIN_PATH
 from twinflow.plan.results import clear_old_results
 from twinflow.plan.versions import record_versions
 
@@ -25,6 +26,8 @@ def plan_or_exit(workflow: Any, config: dict[str, Any]) -> dict[str, Any]:
     if not plan["pipelines"]:
         print(plan["banner"], flush=True)
         os._exit(0)
+    if not workflow.local_exec and not PLAIN_PATH.fullmatch(sys.executable):
+        sys.executable = "python"  # Snakemake writes this into each cluster job without quotes
     limit_memory(workflow, plan["params"]["max_memory_gb"])
     if "reads" in plan["pipelines"]:
         os.environ.update(container_environment(plan))
