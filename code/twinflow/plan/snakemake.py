@@ -26,7 +26,7 @@ def plan_or_exit(workflow: Any, config: dict[str, Any]) -> dict[str, Any]:
     if not plan["pipelines"]:
         print(plan["banner"], flush=True)
         os._exit(0)
-    if not workflow.local_exec and not PLAIN_PATH.fullmatch(sys.executable):
+    if not PLAIN_PATH.fullmatch(sys.executable):
         sys.executable = "python"  # Snakemake writes this into each cluster job without quotes
     limit_memory(workflow, plan["params"]["max_memory_gb"])
     if "reads" in plan["pipelines"]:
@@ -38,11 +38,9 @@ def plan_or_exit(workflow: Any, config: dict[str, Any]) -> dict[str, Any]:
 
 def limit_memory(workflow: Any, max_memory_gb: int | None) -> None:
     """Snakemake clamps threads to the machine, but memory only to a limit that it is given."""
-    if "mem_mb" in workflow.global_resources:  # from --resources
-        return
     if max_memory_gb:
         workflow.register_resource("mem_mb", max_memory_gb * 1024)
-    elif workflow.is_main_process and workflow.local_exec:
+    elif workflow.is_main_process and "mem_mb" not in workflow.global_resources:
         workflow.register_resource("mem_mb", psutil.virtual_memory().total // 2**20)
 
 
