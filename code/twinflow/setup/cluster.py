@@ -7,6 +7,7 @@ import shlex
 import shutil
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -115,10 +116,13 @@ def write_config(folder: Path) -> Path:
     # Snakemake's Slurm plugin unsets SLURM_CONF, and srun would then ask DNS for a cluster.
     for name in ["state", "spool", "bin"]:
         (folder / name).mkdir()
-    for client in CLIENTS:
-        real = shlex.quote(shutil.which(client) or f"/usr/bin/{client}")
-        wrapper = folder / "bin" / client
-        wrapper.write_text(f'#!/bin/sh\nSLURM_CONF={folder}/slurm.conf exec {real} "$@"\n')
+    commands = {name: shlex.quote(shutil.which(name) or f"/usr/bin/{name}") for name in CLIENTS}
+    # Snakemake writes its Python's path into each job without quotes, so give it one with no space.
+    (folder / "env").symlink_to(sys.prefix)
+    commands["snakemake"] = f"{folder}/env/bin/python3 -m snakemake"
+    for name, command in commands.items():
+        wrapper = folder / "bin" / name
+        wrapper.write_text(f'#!/bin/sh\nSLURM_CONF={folder}/slurm.conf exec {command} "$@"\n')
         wrapper.chmod(0o755)
     return folder / "bin"
 
