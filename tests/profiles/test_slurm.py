@@ -10,7 +10,7 @@ from twinflow.setup.cluster import practice_cluster
 
 # Holds 1.4 GB for as long as Slurm needs to notice. The first attempt has asked for 1 GB.
 GREEDY = """
-    if [ "$1" = merge_basic_stats ]; then
+    if [ "$1" = merge_jsd ]; then
         echo started >> {attempts}
         python -c 'import time; hoard = b"x" * 1_400_000_000; time.sleep(4)' || exit
         echo survived >> {attempts}
@@ -50,6 +50,6 @@ def test_slurm_gives_the_local_results_after_a_kill_for_memory(
     env = cluster | stand_in(tmp_path / "bin", "twinflow-step", greedy)
     result = run(engine, tmp_path, env=env, profiles=["test", "slurm", "practice"], **options)
 
-    assert len(jobs_so_far() - before) >= 12  # all but the steps of one book
+    assert len(jobs_so_far() - before) >= 10  # the BBTools steps, and the books' last three
     assert (tmp_path / "attempts").read_text().split() == ["started", "started", "survived"]
     assert_same(local.results, result.results, rules=RULES)

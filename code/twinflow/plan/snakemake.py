@@ -1,6 +1,7 @@
 """Snakemake's way to the plan."""
 
 import os
+import re
 import sys
 from importlib import metadata
 from pathlib import Path
@@ -14,6 +15,10 @@ from twinflow.plan.containers import container_environment
 from twinflow.plan.paths import PLAIN_PATH
 from twinflow.plan.results import clear_old_results
 from twinflow.plan.versions import record_versions
+
+# Snakemake writes a job's inputs into its cluster command so loosely quoted that a title with one
+# of these would fail, or run. Such jobs stay on this machine.
+BREAKS_SUBMISSION = re.compile(r"""['"$`\\]""")
 
 
 def plan_or_exit(workflow: Any, config: dict[str, Any]) -> dict[str, Any]:
@@ -46,6 +51,9 @@ def limit_memory(workflow: Any, max_memory_gb: int | None) -> None:
 
 def start_run(workflow: Any, plan: dict[str, Any]) -> None:
     """Clear out what this run replaces, and record the versions that replace it."""
+    for job in workflow.dag.needrun_jobs():
+        if any(BREAKS_SUBMISSION.search(file) for file in job.input):
+            workflow.localrules(job.rule.name)
     if workflow.touch:  # --touch declares the old outputs good
         return
     clear_old_results(plan, keep_expected=True)
