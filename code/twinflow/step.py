@@ -4,6 +4,8 @@ It calls the function NAME with those values. It starts once for each sample and
 imports that one function and no argument parser.
 """
 
+import gc
+import os
 import sys
 from collections.abc import Callable
 
@@ -37,6 +39,9 @@ def main() -> None:
         else:
             current.append(word)
 
+    # A step is short and has one core: collecting cycles and starting BLAS threads only cost time.
+    gc.disable()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     step = getattr(__import__(STEP_MODULES[name], fromlist=[name]), name)
     try:
         step(*values, **lists)

@@ -2,7 +2,6 @@
 keep-going: true        # let the other samples finish, and fail at the end
 rerun-incomplete: true  # never trust a file from a job that was cut off
 scheduler: greedy       # the default starts a solver for every choice
-max-jobs-per-timespan: 100/10ms  # a timer of this length holds up the exit; the default is 1s
 
 # Snakemake cannot tell why a job failed, so it retries every failure.
 retries: 2

@@ -49,11 +49,19 @@ def limit_memory(workflow: Any, max_memory_gb: int | None) -> None:
         workflow.register_resource("mem_mb", psutil.virtual_memory().total // 2**20)
 
 
+def suit_the_executor(workflow: Any) -> None:
+    if workflow.local_exec:
+        # It spares a cluster's queue. Here, its timer would only hold up the exit by a second.
+        workflow.scheduler.job_rate_limiter = None
+    else:
+        for job in workflow.dag.needrun_jobs():
+            if any(BREAKS_SUBMISSION.search(file) for file in job.input):
+                workflow.localrules(job.rule.name)
+
+
 def start_run(workflow: Any, plan: dict[str, Any]) -> None:
     """Clear out what this run replaces, and record the versions that replace it."""
-    for job in workflow.dag.needrun_jobs():
-        if any(BREAKS_SUBMISSION.search(file) for file in job.input):
-            workflow.localrules(job.rule.name)
+    suit_the_executor(workflow)
     if workflow.touch:  # --touch declares the old outputs good
         return
     clear_old_results(plan, keep_expected=True)

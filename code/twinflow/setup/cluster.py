@@ -5,6 +5,7 @@ import os
 import secrets
 import shlex
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -51,6 +52,8 @@ PartitionName=practice Nodes=ALL Default=YES State=UP
 
 
 def run_on_practice_cluster(command: list[str]) -> int:
+    for ending in (signal.SIGHUP, signal.SIGTERM):  # a closed terminal must stop the cluster too
+        signal.signal(ending, signal.default_int_handler)
     with practice_cluster() as env:
         if not command:
             print("The practice cluster is up: try `sinfo`. Leave this shell to stop it.")
