@@ -1,5 +1,6 @@
 """The reads pipeline, tracker included, beside the same five steps written plainly."""
 
+import math
 import random
 import shutil
 from pathlib import Path
@@ -57,7 +58,7 @@ def compare_with_plain(folder: Path, large: bool, repeats: int) -> None:
 
     trace = pd.read_table(folder / "nextflow/results_nf/pipeline_info/trace.txt", na_values="-")
     tracker = trace[trace["process"].str.contains("dropout")]
-    cost = Timing(tracker["realtime"].sum() / 1000, tracker["peak_rss"].max() / 2**20, "")
+    cost = Timing(tracker["realtime"].sum() / 1000, math.nan, "")  # their memory is not sampled
     row(f"{work}, the tracker's tasks added up", cost)
 
 
