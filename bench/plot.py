@@ -2,8 +2,9 @@
 
 import re
 
-from engines import ENGINES, PROJECT
 from matplotlib.figure import Figure
+
+from engines import ENGINES, PROJECT
 
 ROW = re.compile(r"^\| ([\d,]+) books, (\w+) \| ([\d.]+) \| \d+ \| ([\d.]*) ?\|", re.MULTILINE)
 

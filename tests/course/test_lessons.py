@@ -1,6 +1,5 @@
 """Every starter fails its check, every solution passes, and every mistake gets its own message."""
 
-
 import pytest
 
 from course.mistakes import make_mistake

@@ -27,7 +27,7 @@ def container_environment(plan: dict[str, Any]) -> dict[str, str]:
 
 
 def docker_shell() -> None:
-    """`twinflow-docker -c COMMAND`: Snakemake cannot start Docker, but a rule may pick its shell."""
+    """`twinflow-docker -c COMMAND`: the shell that the docker profile gives the BBTools rules."""
     mounts = [f"--volume={folder}:{folder}" for folder in os.environ["TWINFLOW_MOUNTS"].split(",")]
     user = f"--user={os.getuid()}:{os.getgid()}"  # or the results would belong to root
     shell = [os.environ["TWINFLOW_IMAGE"], "bash", "-euo", "pipefail", *sys.argv[1:]]
