@@ -23,7 +23,7 @@ lint: dev-setup
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/snakefmt --check Snakefile workflows bench
-	$(BIN)/snakefmt --check code/twinflow/course/lesson-files
+	$(BIN)/snakefmt --check --line-length 76 code/twinflow/course/lesson-files  # shown in columns
 
 test: lint
 	$(BIN)/pytest --ignore tests/course --ignore tests/profiles --ignore tests/install
