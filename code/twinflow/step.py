@@ -7,7 +7,6 @@ imports that one function and no argument parser.
 import gc
 import os
 import sys
-from collections.abc import Callable
 
 from twinflow.errors import UserError
 
@@ -43,19 +42,13 @@ def main() -> None:
     gc.disable()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     step = getattr(__import__(STEP_MODULES[name], fromlist=[name]), name)
+    kinds = step.__annotations__
+    value_names = [key.upper() for key in kinds if kinds[key] is str]
+    list_names = [key for key in kinds if kinds[key] == list[str]]
+    if len(values) != len(value_names) or set(lists) != set(list_names):
+        usage = [*value_names, *(f"--{key} ..." for key in list_names)]
+        sys.exit(f"Error: {name} takes {' '.join(usage)}")
     try:
         step(*values, **lists)
     except (UserError, OSError) as error:
         sys.exit(f"Error: {error}")
-    except TypeError as error:
-        if error.__traceback__ and error.__traceback__.tb_next:
-            raise  # a bug inside the step, not a slip in how it was called
-        sys.exit(f"Error: {name} takes {usage(step)}")
-
-
-def usage(step: Callable[..., None]) -> str:
-    return " ".join(
-        f"--{name} ..." if kind == list[str] else name.upper()
-        for name, kind in step.__annotations__.items()
-        if name != "return"
-    )
