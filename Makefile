@@ -22,6 +22,7 @@ lint: dev-setup
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/snakefmt --check Snakefile workflows bench
 	$(BIN)/snakefmt --check --line-length 76 code/twinflow/course/lesson-files  # shown in columns
 

@@ -7,7 +7,7 @@
 # samples: a dict of id and input files, such as {"gut": ["gut_1.fq.gz", "gut_2.fq.gz"]}
 # targets: the outputs of all last steps. The tracker follows the rules back from them.
 
-from twinflow.dropout.engines.snakemake_live import Trackers
+from twinflow.dropout.live.snakemake import Trackers
 
 TRACKERS = Trackers(workflow)
 

@@ -1,6 +1,5 @@
 """`twinflow demo`: both pipelines in both engines, and whether they agree."""
 
-import re
 import shlex
 import subprocess
 import sys
@@ -10,14 +9,13 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from twinflow.dropout.records import read_records
+from twinflow.course.engines import TASK_STARTED
+from twinflow.dropout.analysis.tables import Results
+from twinflow.dropout.records.store import read_records
 from twinflow.dropout.report.terminal import summary
-from twinflow.dropout.tables import Results
 from twinflow.errors import UserError
 from twinflow.plan.build import make_plan
 
-# How Nextflow and Snakemake each announce a task.
-TASK_STARTED = re.compile(r"(?:Submitted process > (?:\w+:)*|^(?:local)?rule )(\w+)")
 NEXT = """
 Look next at
   results_nf/books/jsd_heatmap.png        which books use words alike

@@ -5,12 +5,18 @@ import subprocess
 
 import pysam
 
+from twinflow.dropout.counters import add_up, count_parts
+
 SAM_HEADER = "@HD\tVN:1.6\n@SQ\tSN:chr1\tLN:100000\n"
 VCF_HEADER = (
     "##fileformat=VCFv4.2\n##contig=<ID=chr1>\n"
     '##INFO=<ID=END,Number=1,Type=Integer,Description="End">\n'
     '##FORMAT=<ID=GT,Number=1,Type=String,Description="Genotype">\n'
 )
+
+
+def count_files(paths):
+    return add_up([part.count for part in count_parts(paths)])
 
 
 def write(path, content):

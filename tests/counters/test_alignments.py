@@ -7,8 +7,8 @@ from pathlib import Path
 import pysam
 import pytest
 
-from counters.makers import SAM_HEADER, alignment, bam, samtools, write
-from twinflow.dropout.counters import Filters, alignments, bgzf, count_file, count_files
+from counters.makers import SAM_HEADER, alignment, bam, count_files, samtools, write
+from twinflow.dropout.counters import Filters, alignments, bgzf, count_file
 from twinflow.dropout.counters.bam import read_bam, read_fields
 
 # Both mates mapped, either one, neither, a duplicate, extra alignments, and single reads.

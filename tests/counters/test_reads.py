@@ -1,7 +1,7 @@
 import pytest
 
-from counters.makers import fastq, write
-from twinflow.dropout.counters import count_file, count_files, count_parts
+from counters.makers import count_files, fastq, write
+from twinflow.dropout.counters import count_file, count_parts
 
 NAMINGS = [
     "r{n}/{mate}",

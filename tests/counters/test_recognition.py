@@ -176,8 +176,8 @@ def test_no_content_raises(tmp_path, name, cut, noise):
 def test_counting_a_table_imports_nothing_heavy(tmp_path):
     path = write(tmp_path / "words.tsv", "word\tcount\nthe\t9\n")
     script = (
-        "import sys; from twinflow.dropout.counters import count_files;"
-        f"assert count_files([{path!r}]).count == 1; print(*sys.modules)"
+        "import sys; from twinflow.dropout.counters import count_parts;"
+        f"assert count_parts([{path!r}])[0].count.count == 1; print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     heavy = {"numpy", "pysam", "dnaio", "xopen", "obstore", "rich", "importlib.metadata"}

@@ -1,7 +1,7 @@
 import pytest
 
-from counters.makers import bcf, vcf, write
-from twinflow.dropout.counters import count_carried, count_file, count_files
+from counters.makers import bcf, count_files, vcf, write
+from twinflow.dropout.counters import count_carried, count_file
 
 COHORT = vcf(
     [(1, "C", "0/1", "0/0", "./."), (2, "C,G", "2|2", "0|0", "./1"), (3, "T", "1", "0", ".")],

@@ -134,6 +134,7 @@ def test_config_names_a_main_output_and_leaves_a_step_out(run, capsys):
     [
         "sample,fastq_1\n007,data/gut.fastq\nNA,data/liver.fastq\n",
         "\ufeffJune;\r\n\r\nSample ID ; File\r\n007; data/gut.fastq\r\n;\r\nNA;data/liver.fastq",
+        "sample\tkinds\treads\n007\ta,b,c,d,e\tdata/gut.fastq\nNA\tf,g,h,i\tdata/liver.fastq\n",
         "patient\tsample\treads\np\t007\t/old/place/gut.fastq\np\tNA\t/old/place/liver.fastq\n",
     ],
 )
@@ -170,6 +171,16 @@ def test_a_removed_samples_record_leaves_and_the_users_file_stays(lossy):
     (samples / "notes.json").write_text("{}")
     report(lossy, "--samples", lossy.file("ids.txt", "gut\n"))
     assert sorted(path.name for path in samples.iterdir()) == ["gut.json", "notes.json"]
+
+
+def test_a_damaged_or_newer_record_is_an_error_and_not_a_sample_less(lossy, capsys):
+    outdir = report(lossy).outdir
+    record = outdir / "samples/liver.json"
+    whole = record.read_text()
+    record.write_text(whole[:100])
+    assert "liver.json is damaged" in refusal(capsys, "why", "gut", "--outdir", outdir)
+    record.write_text(whole.replace('"schema_version": 1', '"schema_version": 2'))
+    assert "schema version 2" in refusal(capsys, "why", "gut", "--outdir", outdir)
 
 
 def test_records_follow_the_schema_and_give_the_tables_again(run, tmp_path):

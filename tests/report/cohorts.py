@@ -2,7 +2,7 @@
 
 import random
 
-from twinflow.dropout.tables import Results
+from twinflow.dropout.analysis.tables import Results
 
 PARENTS = {"input": None, "trim": "input", "filter": "trim", "map": "filter", "merge": "trim"}
 HOSTILE = [

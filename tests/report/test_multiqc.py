@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 from report.cohorts import HOSTILE, named
-from twinflow.dropout.publish import publish
+from twinflow.dropout.report.publish import publish
 
 
 def test_real_multiqc_shows_the_table_with_names_as_text(tmp_path, visit):

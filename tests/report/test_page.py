@@ -1,9 +1,9 @@
 import pytest
 
 from report.cohorts import HOSTILE, eight, large, named, record
-from twinflow.dropout.publish import publish
+from twinflow.dropout.analysis.tables import Results
 from twinflow.dropout.report.page import render
-from twinflow.dropout.tables import Results
+from twinflow.dropout.report.publish import publish
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 
 from counters.makers import fastq, write
 from twinflow.dropout import schema
-from twinflow.dropout.record import make_record
+from twinflow.dropout.records.count import make_record
 
 SCHEMA = json.loads(files("twinflow.dropout").joinpath("record.schema.json").read_text())
 

@@ -16,6 +16,7 @@ from twinflow.errors import UserError
 
 MOST_SECONDS = 120
 FIRST_LINES, LAST_LINES = 5, 20  # of a long error
+# How Nextflow (Submitted, or Re-submitted) and Snakemake each announce a task.
 TASK_STARTED = re.compile(r"(?:ubmitted process > (?:\w+:)*|^(?:local)?rule )(\w+)", re.MULTILINE)
 # What the engines print about a failed run that does not help to repair it.
 CHATTER = [

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from twinflow.dropout.analysis.tables import Results, Table
 from twinflow.dropout.examine import examine
-from twinflow.dropout.record import make_record
-from twinflow.dropout.records import read_records
+from twinflow.dropout.records.count import make_record
+from twinflow.dropout.records.store import read_records
 from twinflow.dropout.schema import Record
-from twinflow.dropout.tables import Results, Table
 
 PathLike = str | os.PathLike[str]
 WHOLE_NUMBERS = ("count", "records", "n_samples", "min", "max", "zero_samples")
@@ -49,7 +49,7 @@ def load(outdir: PathLike = "dropout") -> Tables:
 
 
 def _frames(records: list[Record]) -> Tables:
-    tables = Results(records).tables()
+    tables = Results(records).tables
     return Tables(**{name: _frame(table, name == "counts_wide") for name, table in tables.items()})
 
 

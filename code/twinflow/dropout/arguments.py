@@ -3,6 +3,8 @@
 import argparse
 from typing import Any
 
+from twinflow import __version__
+
 FAIL_ON = ("failed", "dropped", "unfinished", "low", "systemic")
 EXAMPLES = {
     "dropout": """dropout report                    in the folder of a finished run
@@ -20,14 +22,6 @@ dropout count --no-duplicates --min-mapq 20 gut.bam""",
     "track": "dropout track gut.plan.json gut.json",
     "aggregate": "dropout aggregate records/*.json --outdir results/dropout",
 }
-
-
-class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: Any) -> None:
-        from importlib.metadata import version  # slow, so only when asked
-
-        print(f"dropout {version('twinflow')}")
-        parser.exit()
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -85,13 +79,13 @@ def _texts(name: str, description: str) -> dict[str, Any]:
 
 
 def _add_version(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    parser.add_argument("--version", action="version", version=f"dropout {__version__}")
 
 
 def _add_filters(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("alignments to leave out")
     group.add_argument("--no-duplicates", action="store_true", help="marked as duplicates")
-    group.add_argument("--no-secondary", action="store_true", help="secondary or supplementary")
+    group.add_argument("--no-secondary", action="store_true", help="marked as secondary")
     group.add_argument("--min-mapq", type=int, default=0, metavar="Q", help="with MAPQ below Q")
 
 

@@ -37,8 +37,8 @@ def main(argv: list[str] | None = None) -> int:
 def track(plan_path: str, record_path: str) -> int:
     import json
 
-    from twinflow.dropout.record import make_record
-    from twinflow.dropout.records import write_record
+    from twinflow.dropout.records.count import make_record
+    from twinflow.dropout.records.store import write_record
 
     try:
         with open(plan_path, "rb") as stream:

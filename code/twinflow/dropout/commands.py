@@ -12,7 +12,7 @@ from twinflow.dropout.report import progress
 from twinflow.dropout.text import as_text, printable
 
 if TYPE_CHECKING:
-    from twinflow.dropout.tables import Results
+    from twinflow.dropout.analysis.tables import Results
 
 MOST_JOBS = 8  # a login node is shared
 
@@ -34,12 +34,12 @@ def count(args: Namespace) -> int:
 
 
 def report(args: Namespace) -> int:
+    from twinflow.dropout.analysis.tables import Results
     from twinflow.dropout.config import find_config, read_config
     from twinflow.dropout.examine import count_all, examine, usable_cores
     from twinflow.dropout.failures import describe_failures, failure_text
-    from twinflow.dropout.publish import publish
     from twinflow.dropout.report import terminal
-    from twinflow.dropout.tables import Results
+    from twinflow.dropout.report.publish import publish
 
     _check_results_options(args)
     gc.set_threshold(100_000)  # what we build lives to the end, so looking for garbage is lost time
@@ -70,10 +70,10 @@ def report(args: Namespace) -> int:
 def why(args: Namespace) -> int:
     from difflib import get_close_matches
 
+    from twinflow.dropout.analysis.tables import Results
     from twinflow.dropout.failures import cause_in
-    from twinflow.dropout.records import read_records
-    from twinflow.dropout.report import terminal
-    from twinflow.dropout.tables import Results
+    from twinflow.dropout.records.store import read_records
+    from twinflow.dropout.report.why import explain
 
     results = Results(read_records(args.outdir))
     record = results.cohort.records.get(args.sample)
@@ -84,22 +84,22 @@ def why(args: Namespace) -> int:
     failed = [step["step"] for step in record["steps"] if step["state"] == "failed"]
     details = record["run"]["steps"]
     causes = {step: cause_in(details[step]["log"], details[step].get("exit")) for step in failed}
-    print(terminal.why(results, args.sample, causes), end="")
+    print(explain(results, args.sample, causes), end="")
     return 0
 
 
 def plan(args: Namespace) -> int:
-    from twinflow.dropout.engines.nextflow_live import write_plans
+    from twinflow.dropout.live.nextflow import write_plans
 
     write_plans(args.listing)
     return 0
 
 
 def aggregate(args: Namespace) -> int:
-    from twinflow.dropout.publish import publish
-    from twinflow.dropout.records import read_record
+    from twinflow.dropout.analysis.tables import Results
+    from twinflow.dropout.records.store import read_record
+    from twinflow.dropout.report.publish import publish
     from twinflow.dropout.report.terminal import summary
-    from twinflow.dropout.tables import Results
 
     _check_results_options(args)
     records = [read_record(path) for path in args.records]
@@ -127,7 +127,7 @@ def _check_results_options(args: Namespace) -> None:
 
 
 def _conclude(results: "Results", args: Namespace, any_task_failed: bool) -> int:
-    from twinflow.dropout.diagnosis import STATUSES
+    from twinflow.dropout.analysis.diagnosis import STATUSES
 
     if args.notify_above is not None:
         from twinflow.dropout.report import webhook

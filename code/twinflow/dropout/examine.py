@@ -12,12 +12,13 @@ from twinflow.dropout.config import Config, find_config
 from twinflow.dropout.engines.discover import load_run
 from twinflow.dropout.errors import DropoutError
 from twinflow.dropout.graph import Graph, real_path
-from twinflow.dropout.lineage import Lineage
+from twinflow.dropout.lineage.owners import Lineage
+from twinflow.dropout.lineage.samples import find_samples
+from twinflow.dropout.lineage.samplesheet import read_samplesheet
+from twinflow.dropout.live.nextflow import listed_samples
 from twinflow.dropout.model import Run, Samples
-from twinflow.dropout.plan import PLAN_SUFFIX, files_of, inputs_of, make_plans
-from twinflow.dropout.record import make_record
-from twinflow.dropout.samples import find_samples
-from twinflow.dropout.samplesheet import read_samplesheet
+from twinflow.dropout.records.count import make_record
+from twinflow.dropout.records.plan import PLAN_SUFFIX, files_of, inputs_of, make_plans
 from twinflow.dropout.schema import Plan, Record
 
 
@@ -87,7 +88,7 @@ def _tracked_samples(run: Run, graph: Graph) -> Samples:
     for task in run.tasks:
         if task.step.endswith("dropout_list"):
             for path in filter(storage.exists, task.outputs):
-                samples.update(json.loads(storage.read_text(path))["samples"])
+                samples |= listed_samples(json.loads(storage.read_text(path)))
         elif task.step.startswith("dropout_track"):
             plan_folders |= {posixpath.dirname(p) for p in task.inputs if p.endswith(PLAN_SUFFIX)}
     read = {root for task in graph.tasks for root in graph.roots[task]}

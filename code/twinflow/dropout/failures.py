@@ -3,7 +3,7 @@
 import re
 
 from twinflow.dropout import storage
-from twinflow.dropout.lineage import Lineage
+from twinflow.dropout.lineage.owners import Lineage
 from twinflow.dropout.model import Task
 from twinflow.dropout.text import printable
 

@@ -1,4 +1,4 @@
-"""Sample ids inside tags and paths. Names are compared by whole words, never by substring."""
+"""What tags and paths say. Names are compared by whole words, never by substring."""
 
 import posixpath
 import re
@@ -8,6 +8,8 @@ from collections.abc import Iterable, Sequence
 WORD = re.compile(r"[^\W_]+")
 TOKEN = re.compile(r"[^\W_]+|[\W_]")
 SEPARATORS = "_-. /"
+VARIANT_FILES = (".vcf", ".vcf.gz", ".vcf.bgz", ".bcf")
+NEVER_DATA = (".log", ".yml", ".html")
 
 
 def tokens(text: str) -> list[str]:

@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from typing import Any
 
 SCHEME = "s3://"
-BUFFER_SIZE = 64 * 1024
 ABSENT = ("404", "NoSuchKey", "NoSuchBucket")
 REFUSALS = {
     "403": "access was denied",
@@ -100,50 +99,12 @@ def names_below(folder: str, delimiter: str = "") -> list[str]:
 
 
 def open_binary(path: str) -> io.BufferedReader:
-    return io.BufferedReader(_Download(path), BUFFER_SIZE)
+    """Streamed and seekable. If the connection drops, smart_open goes on from where it was."""
+    from smart_open.s3 import Reader
 
-
-class _Download(io.RawIOBase):
-    """One streamed request, and another after each seek."""
-
-    body: Any = None
-
-    def __init__(self, path: str) -> None:
-        self.path, self.position = path, 0
-        with _as_os_errors(path):
-            response = client().get_object(**_address(path))
-        self.body, self.size = response["Body"], response["ContentLength"]
-
-    def readinto(self, buffer: Any) -> int:
-        if self.position >= self.size:
-            return 0
-        with _as_os_errors(self.path):
-            if self.body is None:
-                rest = f"bytes={self.position}-"
-                self.body = client().get_object(**_address(self.path), Range=rest)["Body"]
-            data = self.body.read(len(buffer))
-        buffer[: len(data)] = data
-        self.position += len(data)
-        return len(data)
-
-    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        position = offset + (0, self.position, self.size)[whence]
-        if position != self.position:
-            self._hang_up()
-            self.position = position
-        return position
-
-    def close(self) -> None:
-        self._hang_up()
-        super().close()
-
-    def _hang_up(self) -> None:
-        if self.body is not None:
-            self.body.close()
-            self.body = None
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
+    address = _address(path)
+    with _as_os_errors(path):
+        try:
+            return io.BufferedReader(Reader(address["Bucket"], address["Key"], client=client()))
+        except OSError as error:
+            raise getattr(error, "backend_error", error) from None

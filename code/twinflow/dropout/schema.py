@@ -1,9 +1,12 @@
-"""The two JSON documents: a sample's plan, and its record (published in record.schema.json)."""
+"""What the tracker writes: a sample's plan, its record (see record.schema.json), and the rest."""
 
 from typing import NotRequired, TypedDict
 
 SCHEMA_VERSION = 1
 INPUT = "input"
+TABLES = ("counts_long", "counts_wide", "attrition", "retention")
+PAGE, MULTIQC_TABLE = "report.html", "dropout_mqc.tsv"
+PUBLISHED = (*(f"{name}.tsv" for name in TABLES), PAGE, MULTIQC_TABLE)
 
 
 class PlannedTask(TypedDict):

@@ -5,9 +5,9 @@ from collections import Counter
 from itertools import zip_longest
 
 from twinflow.dropout.counters.tables import split_rows
+from twinflow.dropout.text import many
 from twinflow.parity.leftovers import A, B, Pair
 from twinflow.parity.matching import EXAMPLES_KEPT, Match, earliest
-from twinflow.parity.model import plural
 from twinflow.parity.numbers import LAST_DIGITS, sorted_numbers, without_decimals
 from twinflow.parity.records import Record, Shape
 
@@ -20,7 +20,7 @@ def explain(match: Match, shape: Shape, any_order: bool) -> tuple[str, list[str]
     noun, in_place, unordered = shape.noun, match.in_place, match.any_order
     is_aligned = match.size_a == match.size_b and in_place.real <= unordered.real
     found = in_place if is_aligned and in_place.failing <= unordered.failing else unordered
-    total = plural(max(match.size_a, match.size_b), noun)
+    total = many(max(match.size_a, match.size_b), noun)
     digits = f"{found.last_digits:,} of {total}, by at most {found.largest_gap:.1e} of the value"
 
     if not found.failing:

@@ -12,7 +12,7 @@ from twinflow.parity import json_values, records
 from twinflow.parity.explain import explain
 from twinflow.parity.matching import match
 from twinflow.parity.model import FileResult
-from twinflow.parity.numbers import Tolerance
+from twinflow.parity.numbers import EXACT, Tolerance
 from twinflow.parity.records import Records, Shape
 from twinflow.parity.rules import Allowance
 
@@ -116,7 +116,7 @@ def _compare_records(
             if line:
                 yield number, line
 
-    headers = match(header(a), header(b), Tolerance(0, 0))
+    headers = match(header(a), header(b), EXACT)
     if headers.in_place.failing:
         _, details = explain(headers, Shape(a, "text"), any_order=False)
         result.differs("the header differs", [f"header {line}" for line in details])

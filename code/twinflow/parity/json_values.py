@@ -6,8 +6,9 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from twinflow.dropout.counters import open_content
+from twinflow.dropout.text import many
 from twinflow.parity.explain import EXAMPLES_SHOWN, WIDTH
-from twinflow.parity.model import FileResult, plural
+from twinflow.parity.model import FileResult
 from twinflow.parity.numbers import LAST_DIGITS, Tolerance
 from twinflow.parity.rules import Allowance
 
@@ -71,7 +72,7 @@ def compare_values(a: Values, b: Values, allowance: Allowance, result: FileResul
 
     if changed:
         what = "only last digits differ" if only_digits else "JSON differs"
-        result.differs(f"{what}, in {plural(len(changed), 'value')}", changed[:EXAMPLES_SHOWN])
+        result.differs(f"{what}, in {many(len(changed), 'value')}", changed[:EXAMPLES_SHOWN])
     elif list(a) != list(b):
         if allowance.any_order:
             result.forgive("Allowed any order")

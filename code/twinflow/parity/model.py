@@ -52,7 +52,3 @@ class Comparison:
         if self.having("different"):
             return "different"
         return "error" if self.problem or self.having("error") else "same"
-
-
-def plural(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

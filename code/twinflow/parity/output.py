@@ -6,7 +6,8 @@ from collections import defaultdict
 from dataclasses import asdict
 from xml.etree import ElementTree
 
-from twinflow.parity.model import Comparison, FileResult, plural
+from twinflow.dropout.text import as_lines, many, printable
+from twinflow.parity.model import Comparison, FileResult
 
 FILES_SHOWN = 50
 SAMPLES_SHOWN = 10
@@ -14,7 +15,7 @@ SAMPLES_SHOWN = 10
 
 def as_text(comparison: Comparison) -> str:
     lines = [_headline(comparison), f"  A: {comparison.a}", f"  B: {comparison.b}"]
-    return _join([*lines, *_findings(comparison)])
+    return as_lines([*lines, *_findings(comparison)])
 
 
 def as_markdown(comparison: Comparison) -> str:
@@ -47,15 +48,17 @@ def as_junit(comparison: Comparison) -> str:
     for verdict, total in (("different", "failures"), ("error", "errors"), ("ignored", "skipped")):
         suite.set(total, str(sum(file.verdict == verdict for file in files)))
     for file in files:
-        case = ElementTree.SubElement(suite, "testcase", classname="parity", name=_safe(file.path))
+        case = ElementTree.SubElement(
+            suite, "testcase", classname="parity", name=printable(file.path)
+        )
         if file.verdict in tags:
-            message = _safe(file.summary or "; ".join(file.forgiven))
+            message = printable(file.summary or "; ".join(file.forgiven))
             outcome = ElementTree.SubElement(case, tags[file.verdict], message=message)
-            outcome.text = _join(file.details)
+            outcome.text = as_lines(file.details)
         if file.forgiven:
-            ElementTree.SubElement(case, "system-out").text = _join(file.forgiven)
+            ElementTree.SubElement(case, "system-out").text = as_lines(file.forgiven)
     if partings := _partings(comparison):
-        ElementTree.SubElement(suite, "system-out").text = _join(partings)
+        ElementTree.SubElement(suite, "system-out").text = as_lines(partings)
     ElementTree.indent(suite)
     return ElementTree.tostring(suite, "unicode") + "\n"
 
@@ -63,7 +66,7 @@ def as_junit(comparison: Comparison) -> str:
 def _headline(comparison: Comparison) -> str:
     if comparison.problem:
         return f"COULD NOT COMPARE: {comparison.problem}"
-    files = plural(len(comparison.files) - len(comparison.having("ignored")), "file")
+    files = many(len(comparison.files) - len(comparison.having("ignored")), "file")
     different, unread = len(comparison.having("different")), len(comparison.having("error"))
     if different:
         return f"DIFFERENT: {different:,} of {files}" + (f", {unread:,} not read" if unread else "")
@@ -86,7 +89,7 @@ def _findings(comparison: Comparison) -> list[str]:
 def _partings(comparison: Comparison) -> list[str]:
     lines = []
     for parting in comparison.partings:
-        samples = plural(len(parting.samples), "sample")
+        samples = many(len(parting.samples), "sample")
         source = f" (from {parting.folder}/)" if parting.folder else ""
         lines += ["", f"The runs first part at {parting.step}, in {samples}{source}:"]
         for sample, (a, b) in list(parting.samples.items())[:SAMPLES_SHOWN]:
@@ -104,14 +107,5 @@ def _forgiven(comparison: Comparison) -> list[str]:
     lines = [""]
     for what, paths in sorted(paths_of.items()):
         name = f": {paths[0]}" if len(paths) == 1 else ""
-        lines.append(f"{plural(len(paths), 'file'):>11}  {what}{name}")
+        lines.append(f"{many(len(paths), 'file'):>11}  {what}{name}")
     return lines if paths_of else ["", "Nothing was ignored or tolerated."]
-
-
-def _join(lines: list[str]) -> str:
-    return "".join(_safe(line) + "\n" for line in lines)
-
-
-def _safe(text: str) -> str:
-    """Control characters are spelled out, so that a name cannot drive a terminal or break XML."""
-    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)

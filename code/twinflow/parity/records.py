@@ -14,6 +14,7 @@ Records = Iterator[Record]
 
 LONGEST_LINE = 16 * 1024 * 1024  # a longer one is read in pieces
 ALIGNMENTS, VARIANTS = ("sam", "bam", "cram"), ("vcf", "bcf")
+SAM_COLUMNS = tuple("QNAME FLAG RNAME POS MAPQ CIGAR RNEXT PNEXT TLEN SEQ QUAL".split())
 MAGIC_SIZE = {"bam": 4, "bcf": 5}
 
 # The places where a header records how the file was made: command line, date and paths.
@@ -125,16 +126,3 @@ def _csv_records(lines: Iterator[bytes]) -> Iterator[bytes]:
 
 
 GROUPINGS = {"fastq": fastq.split_records, "fasta": _fasta_records, "csv": _csv_records}
-SAM_COLUMNS = (
-    "QNAME",
-    "FLAG",
-    "RNAME",
-    "POS",
-    "MAPQ",
-    "CIGAR",
-    "RNEXT",
-    "PNEXT",
-    "TLEN",
-    "SEQ",
-    "QUAL",
-)

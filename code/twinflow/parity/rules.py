@@ -5,6 +5,8 @@ import tomllib
 from dataclasses import dataclass, field
 from typing import Any
 
+from pathspec import GitIgnoreSpec
+
 from twinflow.parity.model import CannotCompare
 
 TEXTS = {"type": ["string", "array"], "items": {"type": "string"}, "minLength": 1, "minItems": 1}
@@ -33,7 +35,6 @@ RENAME = _table({"from": {"type": "string"}, "to": {"type": "string"}}, "from", 
 SCHEMA = _table(
     {"rule": {"type": "array", "items": RULE}, "rename": {"type": "array", "items": RENAME}}
 )
-WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
 @dataclass
@@ -50,7 +51,7 @@ class Allowance:
 
 class Rules:
     def __init__(self, path: str | None = None) -> None:
-        self.rules: list[tuple[re.Pattern[str], Allowance]] = []
+        self.rules: list[tuple[GitIgnoreSpec, Allowance]] = []
         self.renames: list[tuple[re.Pattern[str], str]] = []
         if path is None:
             return
@@ -58,7 +59,8 @@ class Rules:
             document = _load(path)
             for rule in document.get("rule", []):
                 for pattern in _as_list(rule["files"]):
-                    self.rules.append((_path_pattern(pattern), _allowance(pattern, rule)))
+                    files = GitIgnoreSpec.from_lines([re.sub(r"^\./", "/", pattern)])
+                    self.rules.append((files, _allowance(pattern, rule)))
             for rename in document.get("rename", []):
                 self.renames.append((re.compile(rename["from"]), rename["to"]))
             self.renamed("")  # finds a mistake in a replacement
@@ -78,8 +80,8 @@ class Rules:
     def allowance(self, *paths: str) -> Allowance:
         """Every matching rule applies. Of two tolerances, the later counts."""
         total = Allowance()
-        for pattern, rule in self.rules:
-            if any(map(pattern.fullmatch, paths)):
+        for files, rule in self.rules:
+            if any(map(files.match_file, paths)):
                 total.ignored_as = total.ignored_as or rule.ignored_as
                 total.ignore_lines += rule.ignore_lines
                 total.ignore_keys += rule.ignore_keys
@@ -114,12 +116,3 @@ def _allowance(pattern: str, rule: dict[str, Any]) -> Allowance:
 
 def _as_list(value: str | list[str]) -> list[str]:
     return [value] if isinstance(value, str) else value
-
-
-def _path_pattern(pattern: str) -> re.Pattern[str]:
-    """As in .gitignore: a bare name matches at any depth, and a folder takes in all below it."""
-    above = "" if "/" in pattern.rstrip("/") else "(?:.*/)?"
-    below = "/.*" if pattern.endswith("/") else "(?:/.*)?"
-    pieces = re.split(r"(\*\*/|\*\*|\*|\?)", pattern.removeprefix("./").strip("/"))
-    middle = "".join(WILDCARDS.get(piece, re.escape(piece)) for piece in pieces)
-    return re.compile(above + middle + below, re.DOTALL)

@@ -8,6 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from twinflow.dropout.schema import PUBLISHED
+
 BOOKS_RESULTS = [
     "basic_stats.tsv",
     "jsd_divergence.tsv",
@@ -33,14 +35,7 @@ PAIRED_SAMPLE_RESULTS = [
     "merge/adapters.fa",
     "merge/merge_inserts.txt",
 ]
-TRACKER_RESULTS = [
-    "dropout/counts_long.tsv",
-    "dropout/counts_wide.tsv",
-    "dropout/attrition.tsv",
-    "dropout/retention.tsv",
-    "dropout/dropout_mqc.tsv",
-    "dropout/report.html",
-]
+TRACKER_RESULTS = [f"dropout/{name}" for name in PUBLISHED]
 
 
 def expected_results(plan: dict[str, Any], pipeline: str) -> list[str]:

@@ -1,11 +1,11 @@
 """Read a samplesheet as people save it, and report every problem by row and column."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from twinflow.dropout.sheets import from_header, plain_heading
 from twinflow.errors import UserError
 from twinflow.reads.files import FASTQ, what_is_wrong_with
 
@@ -63,13 +63,15 @@ def read_samplesheet(sheet: Path, problems: list[str]) -> dict[str, list[list[Pa
 
 def read_rows(sheet: Path) -> Iterator[tuple[int, dict[str, str]]]:
     """The rows below the header, numbered as a spreadsheet numbers them."""
-    header, rows = find_header(read_text(sheet))
+    rows = from_header(read_text(sheet), lambda headings: {"sample", "fastq1"} <= {*headings})
+    if not rows:
+        raise UserError("no row names the columns sample and fastq_1, between commas, ; or tabs")
+    header = [COLUMNS.get(plain_heading(cell), cell) for cell in rows[0][1]]
     for column in COLUMNS.values():
         if header.count(column) > 1:
             raise UserError(f"two columns are named {column}")
-    for number, cells in rows:
-        cells = [cell.strip() for cell in cells]
-        if not any(cells) or cells[0].startswith("#"):
+    for number, cells in rows[1:]:
+        if cells[0].startswith("#"):
             continue
         if any(cells[len(header) :]):
             raise UserError(f"row {number} has more cells than the header")
@@ -91,15 +93,3 @@ def read_text(sheet: Path) -> str:
         raise UserError('it is not UTF-8 text; save it as "CSV UTF-8"') from None
     except OSError as error:
         raise UserError(error.strerror) from None
-
-
-def find_header(text: str) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
-    """The separator is the one that reveals the header, which may stand below a title."""
-    for separator in ",;\t":
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        rows = enumerate(reader, 1)
-        for _, cells in rows:
-            header = [COLUMNS.get(re.sub(r"[\W_]", "", cell.lower()), cell) for cell in cells]
-            if "sample" in header and "fastq_1" in header:
-                return header, rows
-    raise UserError("no row names the columns sample and fastq_1, between commas, ; or tabs")

@@ -120,7 +120,8 @@ def write_config(folder: Path) -> Path:
     for name in ["state", "spool", "bin"]:
         (folder / name).mkdir()
     commands = {name: shlex.quote(shutil.which(name) or f"/usr/bin/{name}") for name in CLIENTS}
-    # Snakemake writes its Python's path into each job without quotes, so give it one with no space.
+    # Snakemake writes its Python's path into each job without quotes. Our Snakefile allows for a
+    # space in it, but a learner's does not, so give it a path with none.
     (folder / "env").symlink_to(sys.prefix)
     commands["snakemake"] = f"{folder}/env/bin/python3 -m snakemake"
     for name, command in commands.items():

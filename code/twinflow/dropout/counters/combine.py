@@ -25,10 +25,6 @@ def count_each(paths: Sequence[str], filters: Filters = NO_FILTERS) -> Iterator[
         yield from pool.map(count, paths)
 
 
-def count_files(paths: Iterable[str], filters: Filters = NO_FILTERS) -> Count:
-    return add_up([part.count for part in count_parts(paths, filters)])
-
-
 def count_parts(paths: Iterable[str], filters: Filters = NO_FILTERS) -> list[Part]:
     paths = sorted(set(paths))
     counts = dict(zip(paths, count_each(paths, filters), strict=True))

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from twinflow.dropout import storage
-from twinflow.dropout.outputs import NEVER_DATA
+from twinflow.dropout.names import NEVER_DATA
 
 WORD = r"(?:[^\s\\\"]|\\.)+"
 STAGED = re.compile(rf"(?:ln -s|ln|cp -fRL|nxf_s3_download) ({WORD}) ({WORD})(?:\"\))?$", re.M)
@@ -55,9 +55,7 @@ def wrote_nothing(folder: str, workdir: Workdir) -> bool:
     """No data there, and no sign that it was moved away since: that would touch the folder."""
     if not all(path.endswith(NEVER_DATA) for path in workdir.outputs):
         return False
-    if all(pattern.endswith(NEVER_DATA) for pattern in workdir.declared) or storage.is_remote(
-        folder
-    ):
+    if storage.is_remote(folder) or all(name.endswith(NEVER_DATA) for name in workdir.declared):
         return False
     try:
         return storage.modified(folder) <= storage.modified(f"{folder}/.exitcode")

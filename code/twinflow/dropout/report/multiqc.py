@@ -2,7 +2,7 @@
 
 import html
 
-from twinflow.dropout.tables import Results
+from twinflow.dropout.analysis.tables import Results
 from twinflow.dropout.text import printable
 
 HEADER = """\

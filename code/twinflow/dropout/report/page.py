@@ -4,10 +4,11 @@ from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from twinflow.dropout.cohort import Cell, Step
-from twinflow.dropout.diagnosis import STATUSES, Diagnosis
+from twinflow.dropout.analysis.cohort import Cell, Step
+from twinflow.dropout.analysis.diagnosis import STATUSES, Diagnosis
+from twinflow.dropout.analysis.tables import Results
 from twinflow.dropout.report import terminal
-from twinflow.dropout.tables import Results
+from twinflow.dropout.text import many, percent
 
 ASSETS = Path(__file__).parent / "assets"
 MOST_SHOWN = 6  # steps in the verdict, and samples for each
@@ -32,9 +33,9 @@ def render(results: Results) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"percent": terminal.percent, "many": terminal.many}
+    environment.filters |= {"percent": percent, "many": many}
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    header, *attrition = results.tables()["attrition"]
+    header, *attrition = results.tables["attrition"]
     statuses = Counter(diagnosis.status for diagnosis in results.diagnoses)
     return environment.from_string(_asset("page.html")).render(
         asset=_asset,
@@ -61,7 +62,7 @@ def _title(results: Results, statuses: Counter[str]) -> str:
     if systemic := steps_with("systemic"):
         return f"Systemic loss at {systemic}"
     if troubled := statuses.total() - statuses["retained"]:
-        total = terminal.many(statuses.total(), "sample")
+        total = many(statuses.total(), "sample")
         return f"{troubled:,} of {total} need{'s' if troubled == 1 else ''} a look"
     if undetermined := steps_with("undetermined"):
         return f"A large loss at {undetermined}"

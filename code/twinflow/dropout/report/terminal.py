@@ -1,16 +1,15 @@
-"""What `dropout report` and `dropout why` print."""
+"""What `dropout report` prints."""
 
 import os
 import shlex
 from collections import Counter
-from collections.abc import Sequence
 from statistics import median
 
-from twinflow.dropout.cohort import Cell, Step
-from twinflow.dropout.diagnosis import STATUSES, Diagnosis
-from twinflow.dropout.schema import INPUT
-from twinflow.dropout.tables import Results
-from twinflow.dropout.text import printable
+from twinflow.dropout.analysis.cohort import Cell, Step
+from twinflow.dropout.analysis.diagnosis import STATUSES, Diagnosis
+from twinflow.dropout.analysis.tables import Results
+from twinflow.dropout.schema import INPUT, PAGE
+from twinflow.dropout.text import as_lines, in_columns, many, percent
 
 MOST_SAMPLES_SHOWN = 15
 
@@ -34,51 +33,18 @@ def summary(results: Results) -> str:
     blocks = [[headline(results)], _step_lines(results), _sample_lines(results)]
     if results.cohort.cut_off:
         blocks[0].append("The run was cut off, so later steps may be absent for every sample.")
-    return "\n".join(_text(block) for block in blocks if block)
+    return "\n".join(as_lines(block) for block in blocks if block)
 
 
 def next_move(results: Results, outdir: str) -> str:
-    page = os.path.join(outdir, "report.html")
+    page = os.path.join(outdir, PAGE)
     troubled = _troubled(results)
     if not troubled:
-        return _text([f"Next: open {page}"])
+        return as_lines([f"Next: open {page}"])
     sample = troubled[0].sample
     option = "" if os.path.normpath(outdir) == "dropout" else f"--outdir {shlex.quote(outdir)} "
     option += "-- " if sample.startswith("-") else ""
-    return _text([f"Next: dropout why {option}{shlex.quote(sample)}, or open {page}"])
-
-
-def why(results: Results, sample: str, cause_of: dict[str, str]) -> str:
-    """One sample's path beside the cohort's. `cause_of` holds its failed steps' log lines."""
-    diagnosis = next(d for d in results.diagnoses if d.sample == sample)
-    where = f" at {diagnosis.cell.step.name}" if diagnosis.cell else ""
-    title = f"{sample}: {diagnosis.status}{where}" + (diagnosis.reason and f" ({diagnosis.reason})")
-    path = results.cohort.path_of(sample)
-    header = ("", "step", "count", "unit", "kept", "median count", "median kept", "state")
-    rows = [header, *(_path_row(cell, cell is diagnosis.cell) for cell in path)]
-    blocks = [[title], _columns(rows, right={2, 4, 5, 6})]
-
-    details = results.cohort.records[sample]["run"]["steps"]
-    for cell in path:
-        if cell is diagnosis.cell or cell.state in ("failed", "unreadable"):
-            # A step that never ran has no log: its parent's shows what was handed on.
-            step = cell.step.name if cell.entry or not cell.parent else cell.parent.step.name
-            run = details.get(step, {})
-            facts = {
-                "exit": run.get("exit"),
-                "cause": cause_of.get(step) or run.get("problem"),
-                "log": run.get("log"),
-                "files": ", ".join(run.get("files", ())),
-            }
-            lines = [f"  {k + ':':9}{v}" for k, v in facts.items() if v not in (None, "")]
-            blocks.append([step, *lines] if lines else [])
-    if diagnosis.cell and diagnosis.status in ("dropped", "low"):
-        at = diagnosis.cell.step
-        if diagnosis.cell.entry or results.verdicts[at] == "systemic":
-            blocks.append([advice(at, results.verdicts[at])])
-        else:
-            blocks.append([f"It never reached {at.name}: check the filter or join before it."])
-    return "\n".join(_text(block) for block in blocks if block)
+    return as_lines([f"Next: dropout why {option}{shlex.quote(sample)}, or open {page}"])
 
 
 def advice(step: Step, verdict: str) -> str:
@@ -133,7 +99,7 @@ def _sample_lines(results: Results) -> list[str]:
         remark += d.reason.split("; ")[1 if d.cell else 0 :] + sorted(problems)
         remark = [r for r in remark if r and not r.startswith("data kept")]
         rows.append(("", d.sample, _what_happened(d), f"({'; '.join(remark)})" if remark else ""))
-    lines = _columns(rows, right=set())
+    lines = in_columns(rows, right=set())
     if more := len(troubled) + len(noted) - len(shown):
         lines.append(f"  ... and {more} more in retention.tsv")
     alone = [d for d in troubled if d.status in ("dropped", "low") and d.cell and d.cell.entry]
@@ -163,40 +129,3 @@ def _what_happened(diagnosis: Diagnosis) -> str:
 def _others(cell: Cell) -> str:
     shares = [c.share for c in cell.step.cells.values() if c is not cell and c.share is not None]
     return f"others kept {percent(median(shares))}" if any(shares) else ""
-
-
-def _path_row(cell: Cell, marked: bool) -> tuple[str, ...]:
-    counts = [c.count for c in cell.step.cells.values() if c.count is not None]
-    return (
-        ">" if marked else "",
-        cell.step.name,
-        "" if cell.count is None else f"{cell.count:,}",
-        cell.unit,
-        percent(cell.share),
-        f"{median(counts):,.0f}" if counts else "",
-        percent(cell.step.median_share),
-        cell.state,
-    )
-
-
-def _columns(rows: Sequence[tuple[str, ...]], right: set[int]) -> list[str]:
-    cells = [[printable(value) for value in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return [
-        "  ".join(
-            v.rjust(widths[n]) if n in right else v.ljust(widths[n]) for n, v in enumerate(row)
-        )
-        for row in cells
-    ]
-
-
-def _text(lines: list[str]) -> str:
-    return "".join(printable(line).rstrip() + "\n" for line in lines)
-
-
-def percent(share: float | None) -> str:
-    return "" if share is None else f"{share:.1%}".replace(".0%", "%")
-
-
-def many(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

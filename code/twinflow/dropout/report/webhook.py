@@ -5,9 +5,9 @@ import json
 import os
 import re
 
+from twinflow.dropout.analysis.tables import Results
 from twinflow.dropout.errors import DropoutError
 from twinflow.dropout.report.terminal import summary
-from twinflow.dropout.tables import Results
 
 VARIABLE = "DROPOUT_WEBHOOK_URL"
 LOST = ("dropped", "failed")

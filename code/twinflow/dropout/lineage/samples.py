@@ -5,14 +5,19 @@ import re
 from collections import defaultdict
 
 from twinflow.dropout.graph import Graph
-from twinflow.dropout.lanes import join_lanes
-from twinflow.dropout.lineage import Lineage
+from twinflow.dropout.lineage.lanes import join_lanes
+from twinflow.dropout.lineage.naming import common_part, ids_from_labels
+from twinflow.dropout.lineage.owners import Lineage
+from twinflow.dropout.lineage.sources import Sources
+from twinflow.dropout.lineage.tags import ids_from_tags, telling_words
 from twinflow.dropout.model import Samples, Task
-from twinflow.dropout.names import shared_name, shared_start, shared_stem, without_extension
-from twinflow.dropout.naming import common_part, ids_from_labels
-from twinflow.dropout.plan import VARIANT_FILES
-from twinflow.dropout.sources import Sources
-from twinflow.dropout.tags import ids_from_tags, telling_words
+from twinflow.dropout.names import (
+    VARIANT_FILES,
+    shared_name,
+    shared_start,
+    shared_stem,
+    without_extension,
+)
 
 DEMULTIPLEXES = re.compile(r"(?i)demux|demultiplex|bcl2fastq|bcl_?convert")
 Labels = dict[str, dict[str, list[str]]]  # by step, then by sample

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable
+from contextlib import suppress
 
 from twinflow.dropout.errors import DropoutError
 from twinflow.dropout.schema import SCHEMA_VERSION, Record
@@ -48,14 +48,14 @@ def read_record(path: str) -> Record:
             record: Record = json.load(stream)
         version = record["schema_version"]
     except (ValueError, KeyError, TypeError):
-        raise DropoutError(f"{path} is not a record of `dropout track`") from None
+        raise DropoutError(f"{path} is damaged, or is no record of `dropout track`") from None
     if version != SCHEMA_VERSION:
         raise DropoutError(f"{path} has schema version {version}; this is {SCHEMA_VERSION}")
     return record
 
 
 def read_records(outdir: str) -> list[Record]:
-    records = [record for _, record in _records_in(outdir)]
+    records = [record for path in _files_in(outdir) if (record := _own_record(outdir, path))]
     if not records:
         raise DropoutError(
             f"no records in {outdir}/samples: run `dropout report`, or give --outdir"
@@ -67,20 +67,22 @@ def publish_records(outdir: str, records: list[Record]) -> None:
     paths = {record_path(outdir, record["sample"]): record for record in records}
     for path, record in paths.items():
         write_record(path, record)
-    for path, _ in _records_in(outdir, but=paths):
-        os.remove(path)
+    for path in _files_in(outdir):
+        with suppress(DropoutError, OSError):  # what we cannot read, we do not remove
+            if path not in paths and _own_record(outdir, path):
+                os.remove(path)
 
 
-def _records_in(outdir: str, but: Iterable[str] = ()) -> list[tuple[str, Record]]:
-    """Only files that we wrote: anything else there is the user's."""
+def _files_in(outdir: str) -> list[str]:
     folder = os.path.join(outdir, "samples")
-    names = os.listdir(folder) if os.path.isdir(folder) else []
-    found = []
-    for path in sorted({os.path.join(folder, name) for name in names}.difference(but)):
-        try:
-            record = read_record(path)
-        except (DropoutError, OSError):
-            continue
-        if path == record_path(outdir, record.get("sample", "")):
-            found.append((path, record))
-    return found
+    names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
+    return [os.path.join(folder, name) for name in names if name.endswith(".json")]
+
+
+def _own_record(outdir: str, path: str) -> Record | None:
+    """None for a file of the user's, such as their notes or a renamed copy."""
+    with open(path, "rb") as stream:
+        if b'"schema_version"' not in stream.read():
+            return None
+    record = read_record(path)
+    return record if path == record_path(outdir, record.get("sample", "")) else None

@@ -5,7 +5,7 @@ import functools
 from twinflow.dropout import counters, storage
 from twinflow.dropout.counters import Count, Part
 from twinflow.dropout.names import WORD, lane_name, shared_name
-from twinflow.dropout.outputs import NOT_COUNTED, Output, choose, list_outputs, role_by_name
+from twinflow.dropout.records.outputs import NOT_COUNTED, Output, choose, list_outputs, role_by_name
 from twinflow.dropout.schema import (
     INPUT,
     SCHEMA_VERSION,

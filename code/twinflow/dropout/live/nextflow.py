@@ -5,6 +5,7 @@ import os
 import time
 from glob import escape as glob_escape
 from glob import glob
+from typing import Any
 
 from twinflow.dropout.config import find_config
 from twinflow.dropout.engines.nextflow import read_run
@@ -12,9 +13,9 @@ from twinflow.dropout.engines.trace import Row, read_trace
 from twinflow.dropout.errors import DropoutError
 from twinflow.dropout.failures import describe_failures, failure_text
 from twinflow.dropout.graph import Graph
-from twinflow.dropout.lineage import Lineage
+from twinflow.dropout.lineage.owners import Lineage
 from twinflow.dropout.model import Samples
-from twinflow.dropout.plan import files_of, make_plans
+from twinflow.dropout.records.plan import files_of, make_plans
 
 WAIT_FOR_OWN_ROW = 60
 WAIT_FOR_EARLIER_ROWS = 0.5
@@ -24,14 +25,11 @@ def write_plans(listing: str) -> None:
     """Read what the process dropout_list wrote, and write plans.jsonl and failures.txt here."""
     with open(listing, encoding="utf-8") as stream:
         listed = json.load(stream)
-    samples: Samples = {}
-    for sample, files in listed["samples"]:
-        samples.setdefault(sample, []).extend(files)
     unnamed = glob(os.path.join(glob_escape(listed["launch"]), "trace-*.txt"))  # named by time
     trace = listed["trace"] or max(unnamed, default=None)
     run = read_run(_settled_rows(trace, listed["folder"]), [listed["work"]])
     run.cut_off = False  # every channel closed, so these samples are through
-    lineage = Lineage(Graph(run.tasks), samples)
+    lineage = Lineage(Graph(run.tasks), listed_samples(listed))
     plans = make_plans(run, lineage)
     find_config(listed["launch"]).apply(plans)
 
@@ -49,6 +47,14 @@ def write_plans(listing: str) -> None:
     ]
     with open("failures.txt", "w", encoding="utf-8") as out:
         out.write(failure_text(describe_failures(ours, lineage)))
+
+
+def listed_samples(listing: dict[str, Any]) -> Samples:
+    """A sample is listed once for each of its lanes."""
+    samples: Samples = {}
+    for sample, files in listing["samples"]:
+        samples.setdefault(sample, []).extend(files)
+    return samples
 
 
 def _settled_rows(trace: str | None, own_folder: str) -> list[Row]:

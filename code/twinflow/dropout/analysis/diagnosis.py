@@ -1,13 +1,12 @@
-"""Give each sample its status, and each step its verdict."""
+"""Give each sample its status, and the step and reason behind it."""
 
 from dataclasses import dataclass
 
-from twinflow.dropout.cohort import Cell, Cohort, Step
+from twinflow.dropout.analysis.cohort import Cell, Cohort, Step
 from twinflow.dropout.schema import INPUT
 
 STATUSES = ("failed", "dropped", "unfinished", "low", "retained")  # worst first
 LOW = 0.5  # of the share that the median sample kept
-FEWEST_FOR_A_VERDICT = 3
 
 
 @dataclass
@@ -32,36 +31,11 @@ def diagnose(cohort: Cohort) -> list[Diagnosis]:
     return [_Sample(cohort, sample).diagnose() for sample in cohort.samples]
 
 
-def verdicts(cohort: Cohort, diagnoses: list[Diagnosis]) -> dict[Step, str]:
-    found: dict[Step, dict[str, str]] = {step: {} for step in cohort.steps}
-    for diagnosis in diagnoses:
-        for finding in diagnosis.findings:
-            if finding.status != "unfinished":
-                found[finding.cell.step][diagnosis.sample] = finding.status
-    return {step: _verdict(step, found[step]) for step in cohort.steps}
-
-
-def _verdict(step: Step, found: dict[str, str]) -> str:
-    entered = sum(
-        sample in found or (cell.state != "not_run" and not _follows_loss(cell, sample))
-        for sample, cell in step.cells.items()
-    )
-    vanished = sum(status != "low" for status in found.values())
-    if step.name == INPUT:
-        all_empty = vanished == entered >= FEWEST_FOR_A_VERDICT
-        return "systemic" if all_empty else "sample_specific" if found else "ok"
-    if not (step.halves or found):
-        return "ok"
-    if entered < FEWEST_FOR_A_VERDICT:
-        return "undetermined"
-    return "systemic" if step.halves or vanished > entered / 2 else "sample_specific"
-
-
 def _is_lost(cell: Cell) -> bool:
     return cell.count == 0 or cell.state == "missing"
 
 
-def _follows_loss(cell: Cell, sample: str) -> bool:
+def follows_loss(cell: Cell, sample: str) -> bool:
     """Nothing was left to enter this step, so what happens here is only a consequence."""
     if cell.count:
         return False
@@ -106,7 +80,7 @@ class _Sample:
 
     def _judge(self, cell: Cell) -> Finding | None:
         step = cell.step
-        if not cell.entry or step.is_report or _follows_loss(cell, self.sample):
+        if not cell.entry or step.is_report or follows_loss(cell, self.sample):
             return None
         if cell.state == "failed":
             return (
@@ -169,7 +143,7 @@ class _Sample:
         if not cell.entry or not step.holds_data or cell.state in ("failed", "not_run"):
             return False
         details = self.cohort.records[self.sample]["run"]["steps"].get(step.name, {})
-        if details.get("handed_on") or _is_lost(cell) or _follows_loss(cell, self.sample):
+        if details.get("handed_on") or _is_lost(cell) or follows_loss(cell, self.sample):
             return False
         # Where other samples' reads go on as reads, having its statistics taken is not going on.
         usually_goes_on = step.role == "sequence" and any(
@@ -206,7 +180,7 @@ class _Sample:
     def _notes(self, worst: Finding | None) -> list[str]:
         notes = [f"{cell.step.name} failed" for cell in self.side_failures]
         for cell in self.path:
-            if cell.state == "failed" and _follows_loss(cell, self.sample):
+            if cell.state == "failed" and follows_loss(cell, self.sample):
                 notes += [] if cell in self.side_failures else [f"{cell.step.name} then failed"]
             if cell.state == "unreadable":
                 notes.append(f"unreadable at {cell.step.name}")

@@ -3,9 +3,9 @@
 import re
 from collections import Counter, defaultdict
 
+from twinflow.dropout.lineage.naming import common_part, varying_part
 from twinflow.dropout.model import Task
 from twinflow.dropout.names import Ids, common_end, common_start
-from twinflow.dropout.naming import common_part, varying_part
 
 READ_FILE = re.compile(r"([._]R?[12](_001)?)?\.(f(ast)?q|bam|cram|sam)(\.gz)?$")
 NO_SAMPLE = re.compile(

@@ -4,10 +4,10 @@ import re
 from collections import Counter, defaultdict
 
 from twinflow.dropout.counters import fastq
-from twinflow.dropout.lineage import Lineage
+from twinflow.dropout.lineage.owners import Lineage
+from twinflow.dropout.lineage.sources import Source, Sources
 from twinflow.dropout.model import Task
 from twinflow.dropout.names import lane_name, shared_start, tokens
-from twinflow.dropout.sources import Source, Sources
 
 POOL = re.compile(r"(?i)pool|group|(?<![a-z])(vs|all|(?<!tech_)rep(licate)?s?)(?![a-z\d])")
 LANE_OR_MATE = re.compile(r"(?i)(l|lane)\d+|r(ead)?[12]|forward|reverse|fwd|rev")

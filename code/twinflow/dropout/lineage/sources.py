@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from twinflow.dropout import counters, storage
 from twinflow.dropout.graph import Graph
-from twinflow.dropout.lineage import Lineage
+from twinflow.dropout.lineage.owners import Lineage
 from twinflow.dropout.model import Task
 from twinflow.dropout.names import shared_stem
 

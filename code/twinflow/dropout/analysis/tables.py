@@ -3,16 +3,17 @@
 import csv
 import io
 import os
+from functools import cached_property
 from statistics import fmean, median
 
-from twinflow.dropout.cohort import Cell, Cohort, Step
-from twinflow.dropout.diagnosis import diagnose, verdicts
-from twinflow.dropout.schema import Record
+from twinflow.dropout.analysis.cohort import Cell, Cohort, Step
+from twinflow.dropout.analysis.diagnosis import diagnose
+from twinflow.dropout.analysis.verdicts import verdicts
+from twinflow.dropout.schema import TABLES, Record
 from twinflow.dropout.text import as_text
 
 Value = str | int | float | None
 Table = list[list[Value]]  # the header first
-NAMES = ("counts_long", "counts_wide", "attrition", "retention")
 
 
 class Results:
@@ -23,9 +24,10 @@ class Results:
         self.diagnoses = diagnose(self.cohort)
         self.verdicts = verdicts(self.cohort, self.diagnoses)
 
+    @cached_property
     def tables(self) -> dict[str, Table]:
         made = (self._long(), self._wide(), self._attrition(), self._retention())
-        return dict(zip(NAMES, made, strict=True))
+        return dict(zip(TABLES, made, strict=True))
 
     def _long(self) -> Table:
         header: list[Value] = ["sample", "step", "count", "unit", "records", "state"]
@@ -79,7 +81,7 @@ class Results:
 
 
 def write_tables(results: Results, outdir: str) -> None:
-    for name, table in results.tables().items():
+    for name, table in results.tables.items():
         with open(os.path.join(outdir, f"{name}.tsv"), "w", encoding="utf-8", newline="") as out:
             out.write(as_tsv(table))
 

@@ -7,12 +7,12 @@ import hashlib
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from twinflow.dropout.lineage import Lineage
+from twinflow.dropout.lineage.owners import Lineage
 from twinflow.dropout.model import Run, Task
+from twinflow.dropout.names import VARIANT_FILES
 from twinflow.dropout.schema import INPUT, Plan, PlannedStep, PlannedTask
 
 PLAN_SUFFIX = ".plan.json"
-VARIANT_FILES = (".vcf", ".vcf.gz", ".vcf.bgz", ".bcf")
 
 
 def make_plans(run: Run, lineage: Lineage) -> list[Plan]:
@@ -34,7 +34,7 @@ def make_plans(run: Run, lineage: Lineage) -> list[Plan]:
 def tracker_version() -> str:
     """A digest of the tracker's code. Being in every plan, it makes an edit count anew."""
     digest = hashlib.sha256()
-    for path in sorted(Path(__file__).parent.rglob("*.*")):
+    for path in sorted(Path(__file__).parents[1].rglob("*.*")):
         if path.suffix != ".pyc":
             digest.update(path.read_bytes())
     return digest.hexdigest()[:12]

@@ -2,12 +2,12 @@
 
 import os
 
-from twinflow.dropout.records import publish_records
+from twinflow.dropout.analysis.tables import Results, write_tables
+from twinflow.dropout.records.store import publish_records
 from twinflow.dropout.report import multiqc, page
-from twinflow.dropout.tables import NAMES, Results, write_tables
+from twinflow.dropout.schema import MULTIQC_TABLE, PAGE
 
-REPORTS = {"report.html": page.render, "dropout_mqc.tsv": multiqc.render}
-PUBLISHED = (*(f"{name}.tsv" for name in NAMES), *REPORTS)
+REPORTS = {PAGE: page.render, MULTIQC_TABLE: multiqc.render}
 
 
 def publish(results: Results, outdir: str) -> None:

@@ -1,4 +1,4 @@
-"""The half of workflows/track.smk that is logic. Only this file touches Snakemake's internals."""
+"""The half of workflows/track.smk that is logic. It leans on Snakemake's internals."""
 
 import atexit
 import json
@@ -12,21 +12,20 @@ from typing import Any
 
 from snakemake.io import IOFile
 
+from twinflow.dropout.analysis.tables import Results
 from twinflow.dropout.config import find_config
 from twinflow.dropout.engines.snakemake_log import History, read_log
 from twinflow.dropout.failures import describe_failures, failure_text
 from twinflow.dropout.graph import Graph
-from twinflow.dropout.lineage import Lineage
+from twinflow.dropout.lineage.owners import Lineage
+from twinflow.dropout.live.snakemake_jobs import Foreseen, as_task
 from twinflow.dropout.model import Run, Task, TaskStatus
-from twinflow.dropout.plan import PLAN_SUFFIX, files_of, make_plans
-from twinflow.dropout.publish import PUBLISHED, publish
-from twinflow.dropout.record import make_record
-from twinflow.dropout.records import file_stem, read_record, record_path, write_if_changed
+from twinflow.dropout.records.count import make_record
+from twinflow.dropout.records.plan import PLAN_SUFFIX, files_of, make_plans
+from twinflow.dropout.records.store import file_stem, read_record, record_path, write_if_changed
 from twinflow.dropout.report import terminal
-from twinflow.dropout.schema import Plan
-from twinflow.dropout.tables import Results
-
-LONGEST_CHAIN = 200  # a rule whose input matches its own output would go on for ever
+from twinflow.dropout.report.publish import publish
+from twinflow.dropout.schema import PUBLISHED, Plan
 
 
 class Tracker:
@@ -69,8 +68,8 @@ class Tracker:
         return {plan["sample"]: plan for plan in plans}
 
     @cached_property
-    def _foreseen(self) -> "_Foreseen":
-        return _Foreseen(self.workflow, self.targets)
+    def _foreseen(self) -> Foreseen:
+        return Foreseen(self.workflow, self.targets)
 
     @cached_property
     def _files(self) -> dict[str, list[str]]:
@@ -150,12 +149,12 @@ class Trackers:
 
     def _settle(self, engine_log: str) -> None:
         tasks = [
-            _task(job.rule, job.wildcards_dict, job.input, job.output, job.log, self._status(job))
+            as_task(job.rule, job.wildcards_dict, job.input, job.output, job.log, self._status(job))
             for job in self.workflow.dag.jobs
         ]
         # The DAG forgets a checkpoint that led nowhere, which is just where a sample is lost.
         made = {path for task in tasks for path in task.outputs}
-        checkpoints = _Foreseen(self.workflow, _paths(self.workflow.checkpoints.created_output))
+        checkpoints = Foreseen(self.workflow, _paths(self.workflow.checkpoints.created_output))
         tasks += [task for task in checkpoints.tasks.values() if made.isdisjoint(task.outputs)]
         graph = Graph(tasks)
         failed = {task for task in tasks if task.status == "failed"}
@@ -176,57 +175,6 @@ class Trackers:
         if job in self.workflow.scheduler.failed:
             return "failed"
         return "waiting" if dag.needrun(job) and not dag.finished(job) else "done"
-
-
-class _Foreseen:
-    """The jobs behind some targets. Snakemake's own DAG is not built yet when we must know them."""
-
-    def __init__(self, workflow: Any, targets: list[str]) -> None:
-        self.rules = list(workflow.rules)
-        self.tasks: dict[object, Task] = {}
-        self.spelling: dict[str, str] = {}
-        self._available: dict[str, bool] = {}
-        for target in targets:
-            self._resolve(target, 0)
-
-    def _resolve(self, path: str, depth: int) -> bool:
-        if path not in self._available:
-            self._available[path] = False  # a rule cannot serve its own input
-            makers = sorted(rule for rule in self.rules if rule.is_producer(path))
-            made = depth < LONGEST_CHAIN and any(self._add(r, path, depth) for r in makers[::-1])
-            self._available[path] = made or os.path.exists(path)
-        return self._available[path]
-
-    def _add(self, rule: Any, path: str, depth: int) -> bool:
-        wildcards = rule.get_wildcards(path)
-        key = (rule.name, *sorted(wildcards.items()))
-        if key in self.tasks:
-            return True
-        try:
-            inputs = rule.expand_input(wildcards)[0]
-        except Exception:  # an input function's; Snakemake reports it, or takes another rule
-            return False
-        if not all(file.is_storage or self._resolve(str(file), depth + 1) for file in inputs):
-            return False
-        outputs, log = rule.expand_output(wildcards)[0], rule.expand_log(wildcards)
-        self.tasks[key] = _task(rule, wildcards, inputs, outputs, log, "done")
-        self.spelling.update({os.path.abspath(file): str(file) for file in outputs})
-        return True
-
-
-def _task(
-    rule: Any, wildcards: dict[str, str], inputs: Any, outputs: Any, log: Any, status: TaskStatus
-) -> Task:
-    streams = {file for file in outputs if file.flags.keys() & {"pipe", "service"}}
-    return Task(
-        step=rule.name,
-        status=status,
-        inputs=sorted({os.path.abspath(file) for file in inputs}),
-        outputs=sorted(os.path.abspath(file) for file in outputs if file not in streams),
-        folder=next((os.path.abspath(file) for file in streams), ""),  # joined, never read
-        tag=" ".join(wildcards[name] for name in sorted(wildcards or ())),
-        log=os.path.abspath(log[0]) if log else "",
-    )
 
 
 def _explain(tasks: set[Task], engine_log: str) -> None:

@@ -7,6 +7,7 @@ from fnmatch import fnmatch
 from typing import NamedTuple
 
 from twinflow.dropout import counters, storage
+from twinflow.dropout.names import NEVER_DATA
 from twinflow.dropout.schema import PlannedTask
 
 REJECTS = re.compile(
@@ -17,7 +18,6 @@ REPORT_NAMES = (
     *(".log", ".err", ".out", ".stderr", ".stdout", ".yml", ".yaml", ".json", ".md5"),
     *(".html", ".svg", ".png", ".pdf", ".zip", ".done", ".ok"),
 )
-NEVER_DATA = (".log", ".yml", ".html")
 ROLES = ("sequence", "table", "folder", "", "text", "other", "report")  # best first
 NOT_COUNTED = ("folder", "other", "report")
 ALIGNMENTS = ("sam", "bam", "cram")

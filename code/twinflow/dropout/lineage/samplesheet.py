@@ -1,12 +1,11 @@
 """Read anyone's samplesheet, loosely: a column of ids, and whichever cells are paths."""
 
 import csv
-import io
 import os
 import posixpath
 from collections import defaultdict
 
-from twinflow.dropout import storage
+from twinflow.dropout import sheets, storage
 from twinflow.dropout.errors import DropoutError
 from twinflow.dropout.graph import Graph, real_path
 from twinflow.dropout.model import Samples
@@ -17,16 +16,15 @@ ID_COLUMNS = ("sample", "sampleid", "samplename", "samples", "id", "name", "alia
 
 def read_samplesheet(path: str, graph: Graph) -> Samples:
     """Of the files in a sample's rows, those that the run read are its input."""
-    rows = _rows(path)
-    start, column = _id_column(rows, path)
+    rows, column = _rows(path)
     roots = {root for task in graph.tasks for root in graph.roots[task]}
     by_name = defaultdict(list)
     for root in sorted(roots):
         by_name[posixpath.basename(root)].append(root)
 
     samples: Samples = {}
-    for number, row in enumerate(rows[start:], start=start + 1):
-        if not any(map(WORD.search, row)):  # empty, or only a rule or a fence
+    for number, row in rows:
+        if row[0].startswith("# ") or not any(map(WORD.search, row)):  # a comment, or a rule
             continue
         if column >= len(row) or not row[column]:
             raise DropoutError(f"{path}, row {number}: no sample id in column {column + 1}")
@@ -43,25 +41,19 @@ def read_samplesheet(path: str, graph: Graph) -> Samples:
     return samples
 
 
-def _rows(path: str) -> list[list[str]]:
+def _rows(path: str) -> tuple[list[sheets.Row], int]:
+    """The rows of samples, and the column of their ids. A bare list needs no header."""
     text = storage.read_text(path)
     if "\0" in text or "\ufffd" in text:
         raise DropoutError(f"{path} is not UTF-8 text. Save it as CSV UTF-8.")
-    separator = max("\t,;", key=text.count)
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=separator != "\t"
-    )
-    rows = [[cell.strip() for cell in row] for row in reader]
-    return [[] if row and row[0].startswith("# ") else row for row in rows]
-
-
-def _id_column(rows: list[list[str]], path: str) -> tuple[int, int]:
-    """The first row of samples, and the column of their ids. A bare list needs no header."""
-    for number, row in enumerate(rows[:20]):
-        names = ["".join(WORD.findall(cell)).lower() for cell in row]
-        for wanted in ID_COLUMNS:
-            if wanted in names:
-                return number + 1, names.index(wanted)
-    if all(len(row) <= 1 for row in rows):
-        return 0, 0
-    raise DropoutError(f"{path} has no column of sample ids. Name it `sample`.")
+    try:
+        rows = sheets.from_header(text, lambda headings: not set(headings).isdisjoint(ID_COLUMNS))
+    except csv.Error as error:
+        raise DropoutError(f"{path}: {error}") from None
+    if rows:
+        headings = [sheets.plain_heading(cell) for cell in rows[0][1]]
+        return rows[1:], next(headings.index(name) for name in ID_COLUMNS if name in headings)
+    rows = sheets.read_rows(text, max("\t,;", key=text.count))
+    if any(any(cells[1:]) for _, cells in rows if not cells[0].startswith("# ")):
+        raise DropoutError(f"{path} has no column of sample ids. Name it `sample`.")
+    return rows, 0

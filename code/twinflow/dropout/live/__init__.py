@@ -1,0 +1,1 @@
+"""The logic behind workflows/track.nf and track.smk, for tracking inside a run."""
