@@ -7,7 +7,8 @@ from pathlib import Path
 from measure import row, side_by_side, timed
 
 PROJECT = Path(__file__).resolve().parents[1]
-ENGINES = ["nextflow", "snakemake"]
+RESULTS = {"nextflow": "results_nf", "snakemake": "results_smk"}
+ENGINES = list(RESULTS)
 
 TOUCH_NF = """
 process touch {{

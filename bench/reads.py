@@ -1,6 +1,5 @@
 """The reads pipeline, tracker included, beside the same five steps written plainly."""
 
-import math
 import random
 import shutil
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 from measure import Timing, row, side_by_side, timed
 
-from engines import ENGINES, PROJECT, fresh, our_command
+from engines import ENGINES, PROJECT, RESULTS, fresh, our_command
 from twinflow.reads.cohort import ADAPTERS, HEALTHY, LAMBDA, PHIX
 
 COHORT = PROJECT / "data/reads"
@@ -51,20 +50,22 @@ def compare_with_plain(folder: Path, large: bool, repeats: int) -> None:
             return timed(command, fresh(folder / "plain"))
 
         our_time, plain_time = side_by_side(repeats, ours, plain)
-        check_counts(
-            next((folder / engine).glob("results_*/reads/dropout")), folder / "plain/results"
-        )
+        check_answers(folder / engine / RESULTS[engine] / "reads", folder / "plain/results")
         row(f"{work}, {engine}", our_time, "plain steps", plain_time)
 
     trace = pd.read_table(folder / "nextflow/results_nf/pipeline_info/trace.txt", na_values="-")
-    tracker = trace[trace["process"].str.contains("dropout")]
-    cost = Timing(tracker["realtime"].sum() / 1000, math.nan, "")  # their memory is not sampled
-    row(f"{work}, the tracker's tasks added up", cost)
+    share = (
+        trace["realtime"][trace["process"].str.contains("dropout")].sum() / trace["realtime"].sum()
+    )
+    print(f"| {work}: the tracker takes {share:.1%} of the time of all tasks | | | | | | |")
 
 
-def check_counts(our_tracker: Path, plain_results: Path) -> None:
+def check_answers(our_results: Path, plain_results: Path) -> None:
     """Without deterministic=t, BBMap may place a few reads in a million another way."""
-    for sample, ours in pd.read_table(our_tracker / "counts_wide.tsv", index_col=0).iterrows():
+    counts = pd.read_table(our_results / "dropout/counts_wide.tsv", index_col=0)
+    for sample, ours in counts.iterrows():
+        adapters = (our_results / f"{sample}/merge/adapters.fa").read_text()
+        assert adapters == (plain_results / f"{sample}/adapters.fa").read_text(), sample
         counted = timed("dropout count mapped.bam merged.fastq.gz", plain_results / str(sample))
         mapped, merged = (int(line.split("\t")[3]) for line in counted.output.splitlines()[1:])
         assert merged == ours["merge"] and abs(mapped - ours["map"]) <= mapped / 10_000, sample

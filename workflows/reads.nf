@@ -5,7 +5,7 @@
 //
 // Between steps a sample is one file, with the mates of a pair next to each other (interleaved).
 // `ordered=t` keeps the reads in order however many threads there are, and `-eoom` makes Java exit
-// with 3 when its heap is full.
+// with 3 when its heap is full. `zl=1 forcebgzip=t` compresses with bgzip, twice as fast as Java.
 
 process adapter_trim {
     tag "${sample.id}"
@@ -25,7 +25,7 @@ process adapter_trim {
     """
     bash ${interleave} ${sample.paired} ${raw} \\
         | bbduk.sh -Xmx${heap(task)} -eoom threads=${task.cpus} \\
-        ordered=t interleaved=${sample.paired} \\
+        ordered=t interleaved=${sample.paired} zl=1 forcebgzip=t \\
         in=stdin.fastq out=trimmed.fastq.gz stats=adapter_stats.txt ref=${adapters} \\
         ktrim=r k=${params.adapter_k} mink=${params.adapter_mink} hdist=${params.hdist} tpe tbo \\
         minlen=${params.minlen}
@@ -48,7 +48,7 @@ process contaminant_filter {
     script:
     """
     bbduk.sh -Xmx${heap(task)} -eoom threads=${task.cpus} \\
-        ordered=t interleaved=${sample.paired} \\
+        ordered=t interleaved=${sample.paired} zl=1 forcebgzip=t \\
         in=${reads} out=filtered.fastq.gz stats=contaminant_stats.txt ref=${contaminant} \\
         k=${params.contaminant_k} hdist=${params.hdist}
     """
@@ -69,7 +69,7 @@ process quality_trim {
     script:
     """
     bbduk.sh -Xmx${heap(task)} -eoom threads=${task.cpus} \\
-        ordered=t interleaved=${sample.paired} \\
+        ordered=t interleaved=${sample.paired} zl=1 forcebgzip=t \\
         in=${reads} out=clean.fastq.gz stats=quality_stats.txt lhist=read_lengths.txt histbefore=f \\
         qtrim=r trimq=${params.trimq} minlen=${params.minlen}
     """
@@ -94,11 +94,11 @@ process map {
     """
     bbmap.sh -Xmx${heap(task)} -eoom threads=${task.cpus} \\
         ordered=t interleaved=${sample.paired} deterministic=t \\
-        in=${reads} ref=${reference} k=${k} nodisk trimreaddescriptions=t out=unsorted.sam.gz \\
+        in=${reads} ref=${reference} k=${k} nodisk trimreaddescriptions=t out=unsorted.sam \\
         covstats=coverage.txt ihist=map_inserts.txt statsfile=map_stats.txt
-    samtools sort -m 200M -o mapped.bam unsorted.sam.gz
+    samtools sort -m ${heap(task)} -o mapped.bam unsorted.sam
     samtools index mapped.bam
-    rm unsorted.sam.gz
+    rm unsorted.sam
     """
 }
 
@@ -120,10 +120,10 @@ process merge {
     script:
     """
     bbmerge.sh -Xmx${heap(task)} -eoom threads=${task.cpus} \\
-        interleaved=t in=stdin.fastq outa=adapters.fa reads=1m \\
+        interleaved=t in=stdin.fastq outa=adapters.fa reads=${params.adapter_pairs} \\
         < <(bash ${interleave} true ${raw})
     bbmerge.sh -Xmx${heap(task)} -eoom threads=${task.cpus} \\
-        ordered=t interleaved=t \\
+        ordered=t interleaved=t zl=1 forcebgzip=t \\
         in=${reads} out=merged.fastq.gz outu=unmerged.fastq.gz ihist=merge_inserts.txt
     """
 }

@@ -5,7 +5,7 @@
 #
 # Between steps a sample is one file, with the mates of a pair next to each other (interleaved).
 # `ordered=t` keeps the reads in order however many threads there are, and `-eoom` makes Java exit
-# with 3 when its heap is full.
+# with 3 when its heap is full. `zl=1 forcebgzip=t` compresses with bgzip, twice as fast as Java.
 
 # {"demo": {"paired": True, "files": [".../lane1_R1.fastq.gz", ".../lane1_R2.fastq.gz"]}}
 SAMPLES = plan["reads"]["samples"]
@@ -59,7 +59,7 @@ rule adapter_trim:
         exec &>{log}
         bash {input.interleave} {params.paired} {input.raw} \
             | bbduk.sh -Xmx$(({resources.mem_mb} * 3 / 4))m -eoom threads={threads} \
-                ordered=t interleaved={params.paired} \
+                ordered=t interleaved={params.paired} zl=1 forcebgzip=t \
                 in=stdin.fastq out={output.reads} stats={output.stats} ref={input.adapters} \
                 ktrim=r k={params.k} mink={params.mink} hdist={params.hdist} tpe tbo \
                 minlen={params.minlen}
@@ -91,7 +91,7 @@ rule contaminant_filter:
     shell:
         """
         bbduk.sh -Xmx$(({resources.mem_mb} * 3 / 4))m -eoom threads={threads} \
-            ordered=t interleaved={params.paired} \
+            ordered=t interleaved={params.paired} zl=1 forcebgzip=t \
             in={input.reads} out={output.reads} stats={output.stats} ref={input.contaminant} \
             k={params.k} hdist={params.hdist} &>{log}
         """
@@ -122,7 +122,7 @@ rule quality_trim:
     shell:
         """
         bbduk.sh -Xmx$(({resources.mem_mb} * 3 / 4))m -eoom threads={threads} \
-            ordered=t interleaved={params.paired} \
+            ordered=t interleaved={params.paired} zl=1 forcebgzip=t \
             in={input.reads} out={output.reads} stats={output.stats} lhist={output.lengths} histbefore=f \
             qtrim=r trimq={params.trimq} minlen={params.minlen} &>{log}
         """
@@ -153,7 +153,7 @@ rule map:
     params:
         paired=is_paired,
         k=plan["reads"]["map_k"],
-        unsorted=f"{WORK}/reads/{{sample}}/unsorted.sam.gz",
+        unsorted=f"{WORK}/reads/{{sample}}/unsorted.sam",
     shell:
         """
         exec &>{log}
@@ -161,7 +161,7 @@ rule map:
             ordered=t interleaved={params.paired} deterministic=t \
             in={input.reads} ref={input.reference} k={params.k} nodisk trimreaddescriptions=t out={params.unsorted} \
             covstats={output.coverage} ihist={output.inserts} statsfile={output.stats}
-        samtools sort -m 200M -T {params.unsorted} -o {output.bam} {params.unsorted}
+        samtools sort -m $(({resources.mem_mb} * 3 / 4))m -T {params.unsorted} -o {output.bam} {params.unsorted}
         samtools index {output.bam}
         rm {params.unsorted}
         """
@@ -190,14 +190,16 @@ rule merge:
     threads: config["threads"]
     resources:
         mem_mb=memory,
+    params:
+        pairs=config["adapter_pairs"],
     shell:
         """
         exec &>{log}
         bbmerge.sh -Xmx$(({resources.mem_mb} * 3 / 4))m -eoom threads={threads} \
-            interleaved=t in=stdin.fastq outa={output.adapters} reads=1m \
+            interleaved=t in=stdin.fastq outa={output.adapters} reads={params.pairs} \
             < <(bash {input.interleave} true {input.raw})
         bbmerge.sh -Xmx$(({resources.mem_mb} * 3 / 4))m -eoom threads={threads} \
-            ordered=t interleaved=t \
+            ordered=t interleaved=t zl=1 forcebgzip=t \
             in={input.reads} out={output.merged} outu={output.unmerged} ihist={output.inserts}
         """
 

@@ -11,7 +11,7 @@ from twinflow.setup.tools import Tool, check_tools
 def doctor(project: Path, users_path: str) -> int:
     rows = [(Tool("Python", platform.python_version(), ""), "")]
     for tool in check_tools().values():
-        needs_conda = tool.apt_package and not shutil.which("apt-get")
+        needs_conda = tool.apt_packages and not shutil.which("apt-get")
         rows.append((tool, USE_CONDA if needs_conda else "twinflow setup"))
 
     # The engines look for our commands on the user's PATH, not on the one that we gave ourselves.

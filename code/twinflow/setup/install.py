@@ -28,9 +28,7 @@ USE_CONDA = "conda env create -f environment.yml && conda activate twinflow"
 def install_tools(project: Path, commands: list[str]) -> None:
     """COMMANDS are further programs to install, each from the apt package of its name."""
     tools = check_tools()
-    apt_packages = [
-        tool.apt_package for tool in tools.values() if tool.problem and tool.apt_package
-    ]
+    apt_packages = [name for tool in tools.values() if tool.problem for name in tool.apt_packages]
     apt_packages += [command for command in commands if not shutil.which(command)]
     if not apt_packages and not any(tool.problem for tool in tools.values()):
         return

@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib import metadata
 from typing import NamedTuple
 
+from packaging.requirements import Requirement
+
 BBTOOLS_SCRIPTS = ["bbduk.sh", "bbmap.sh", "bbmerge.sh", "randomreads.sh"]
 OLDEST_JAVA = 17
 # From Nextflow's own launcher: the newest Java that each release accepts.
@@ -17,7 +19,7 @@ class Tool(NamedTuple):
     name: str
     version: str  # empty where it is missing
     problem: str  # empty where it serves
-    apt_package: str = ""
+    apt_packages: tuple[str, ...] = ()
 
 
 def check_tools() -> dict[str, Tool]:
@@ -38,11 +40,11 @@ def check_tools() -> dict[str, Tool]:
         Tool("Python packages", "", f"{len(packages)} missing or too old" if packages else ""),
         Tool("Snakemake", installed_version("snakemake"), presence("snakemake")),
         Tool("MultiQC", installed_version("multiqc"), presence("multiqc")),
-        Tool("Java", java, java_problem(java, nextflow), "default-jre-headless"),
+        Tool("Java", java, java_problem(java, nextflow), ("default-jre-headless",)),
         Tool("Nextflow", nextflow, age_problem(nextflow, "24.10")),
-        Tool("BBTools", bbtools, age_problem(bbtools, "39.01") or off_path, "bbmap"),
-        Tool("samtools", samtools, age_problem(samtools, "1.10"), "samtools"),
-        Tool("ps", "", presence("ps"), "procps"),  # Nextflow's trace needs it
+        Tool("BBTools", bbtools, age_problem(bbtools, "39.01") or off_path, ("bbmap",)),
+        Tool("samtools", samtools, age_problem(samtools, "1.10"), ("samtools", "tabix")),  # bgzip
+        Tool("ps", "", presence("ps"), ("procps",)),  # Nextflow's trace needs it
     ]
     return {tool.name: tool for tool in tools}
 
@@ -89,9 +91,9 @@ def installed_version(package: str) -> str:
 
 def missing_packages() -> list[str]:
     """Those of pyproject.toml's `pipelines` extra, which `dropout` alone does without."""
-    wanted = re.findall(
-        r"^([\w-]+)>=([\d.]+); extra == .pipelines.$",
-        "\n".join(metadata.requires("twinflow") or []),
-        re.MULTILINE,
-    )
-    return [name for name, oldest in wanted if numbers(installed_version(name)) < numbers(oldest)]
+    return [
+        package.name
+        for package in map(Requirement, metadata.requires("twinflow") or [])
+        if package.marker and package.marker.evaluate({"extra": "pipelines"})
+        if not package.specifier.contains(installed_version(package.name) or "0", prereleases=True)
+    ]
