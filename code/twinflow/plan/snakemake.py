@@ -53,6 +53,8 @@ def suit_the_executor(workflow: Any) -> None:
     if workflow.local_exec:
         # It spares a cluster's queue. Here, its timer would only hold up the exit by a second.
         workflow.scheduler.job_rate_limiter = None
+        # Weighing every ready job for each free core is quadratic. This is --scheduler-subsample.
+        workflow.scheduler.subsample = workflow.scheduler.subsample or 4 * workflow.cores
     else:
         for job in workflow.dag.needrun_jobs():
             if any(BREAKS_SUBMISSION.search(file) for file in job.input):
