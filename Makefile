@@ -41,7 +41,7 @@ pages: dev-setup
 	PYTHONPATH=tests $(BIN)/python -m course.pages
 
 # make bench PEER=PATH [ONLY="books13 count"], where PATH is a clone of marcsingleton/workflow_tutorial
-bench: .venv/pipelines.done
+bench: .venv/pipelines.done .venv/dev.done
 	@$(BIN)/twinflow setup --also bcftools pigz seqkit tabix time
 	$(BIN)/python bench/run.py $(if $(PEER),--peer "$(PEER)") $(ONLY)
 
@@ -52,4 +52,5 @@ $(BIN)/pip:
 .venv/%.done: pyproject.toml requirements.txt | $(BIN)/pip
 	@echo "Installing the pinned Python packages ($*) into .venv. This takes a few minutes."
 	@$(BIN)/pip install --quiet --disable-pip-version-check -c requirements.txt -e '.[$*]'
+	@$(BIN)/python -m compileall -q code  # Python may be set never to do this by itself
 	@touch $@

@@ -82,3 +82,19 @@ def alone(folder: Path, size: int) -> None:
     row(f"{size} books, all {len(pairwise)} pairwise tasks added up", Timing(seconds, peak_mb, ""))
     results = f"nextflow/results_nf snakemake/results_smk --rules '{PROJECT}/parity.toml'"
     row(f"{size} books, `twinflow compare`", timed(f"twinflow compare {results}", folder))
+
+
+def many_samples(folder: Path) -> None:
+    """Books of 50 words, so that all the time is the engine's and the tracker's."""
+    for engine in ENGINES:
+        timings = {}
+        for size in (96, 960):
+            corpus = folder / f"tiny{size}"
+            for number in range(size):
+                book = corpus / f"genre{number % 24}/{number}.txt"
+                book.parent.mkdir(parents=True, exist_ok=True)
+                book.write_text(" ".join(random.Random(number).choices("abcdefghijk", k=50)))
+            command = our_command(engine, pipeline="books", books=corpus)
+            timings[size] = timed(command, fresh(folder / engine))
+            assert f"{size} samples, 3 steps: {size} retained" in timings[size].output
+        row(f"96 tiny books, {engine}", timings[96], "960 of them", timings[960])

@@ -7,6 +7,8 @@ import argparse
 import tempfile
 from pathlib import Path
 
+import comparing
+import object_storage
 import tracker
 
 import books
@@ -19,10 +21,13 @@ BENCHMARKS = {
     "books130": lambda work, args: books.compare_with_tutorial(work, args.peer, 130, 1),
     "alone130": lambda work, _: books.alone(work, 130),
     "alone1300": lambda work, _: books.alone(work, 1300),
+    "samples": lambda work, _: books.many_samples(work),
     "cohort": lambda work, args: reads.compare_with_plain(work, False, args.repeats),
     "large_reads": lambda work, _: reads.compare_with_plain(work, True, 1),
     "count": lambda work, args: tracker.count(work, args.repeats),
     "report": lambda work, args: tracker.report(work, args.repeats),
+    "s3": lambda work, args: object_storage.beside_disk(work, args.repeats),
+    "compare": lambda work, args: comparing.beside_shell(work, args.repeats),
     "start_up": lambda work, args: tracker.start_up(work, args.repeats),
     "engines": lambda work, args: engines.engine_against_engine(work, args.repeats),
 }

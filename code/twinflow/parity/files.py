@@ -116,14 +116,14 @@ def _compare_records(
             if line:
                 yield number, line
 
-    headers = match(header(a), header(b), EXACT)
+    headers = match(header, a, b, EXACT)
     if headers.in_place.failing:
         _, details = explain(headers, Shape(a, "text"), any_order=False)
         result.differs("the header differs", [f"header {line}" for line in details])
     if shape.format in records.MAGIC_SIZE and _have_same_body(a, b, shape.format):
         return
 
-    body = match(kept(shape.body(a)), kept(shape.body(b)), tolerance)
+    body = match(lambda path: kept(shape.body(path)), a, b, tolerance)
     is_reordered = allowance.any_order and body.in_place.failing > 0
     found = body.any_order if is_reordered else body.in_place
     if found.failing:

@@ -22,8 +22,10 @@ class Leftovers:
         self.database = sqlite3.connect("")  # a temporary file
         self.database.execute("CREATE TABLE records (side, key, value, number, text)")
 
-    def add(self, side: int, record: Record) -> None:
+    def add(self, side: int, record: Record | None) -> None:
         """Most records meet their twin soon, and neither is kept."""
+        if not record:
+            return
         number, text = record
         cost = len(text) + BYTES_OF_BOOKKEEPING
         if twins := self.waiting[1 - side].get(text):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from twinflow.dropout.counters import alignments, fastq, plugins, tables, text, variants
 from twinflow.dropout.counters.model import Format
@@ -139,6 +140,7 @@ INDEX = Format("index", "index", "", lambda head: False, None, INDEX_SUFFIXES)
 UNKNOWN = Format("", "", "", lambda head: False)
 
 
+@lru_cache(maxsize=16)  # a file is recognised once to choose it, and again to count it
 def by_content(head: bytes) -> Format:
     return next(format for format in (*plugins.registered(), *FORMATS) if format.matches(head))
 

@@ -75,12 +75,14 @@ def role_by_name(paths: list[str]) -> str:
 def _files_at(path: str) -> Iterator[tuple[str, counters.Kind]]:
     if path.endswith(NEVER_DATA):  # not worth opening
         yield path, counters.Kind("", "page", "", "uncounted")
-    elif storage.is_folder(path):
+        return
+    kind = counters.recognise(path)
+    if kind.state in ("missing", "uncounted") and storage.is_folder(path):  # spares S3 a request
         for file in storage.walk(path):
             if not posixpath.basename(file).startswith("."):
                 yield file, counters.recognise(file)
     else:
-        yield path, counters.recognise(path)
+        yield path, kind
 
 
 def _role(path: str, kind: counters.Kind) -> str:
