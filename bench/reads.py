@@ -1,7 +1,9 @@
 """The reads pipeline, tracker included, beside the same five steps written plainly."""
 
 import random
+import shlex
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -14,6 +16,11 @@ COHORT = PROJECT / "data/reads"
 PLAIN = Path(__file__).resolve().parent / "plain_reads"
 
 
+def write_genome(path: Path, size: int) -> None:
+    bases = "".join(random.Random(5).choices("ACGT", k=size))
+    path.write_text(f">genome\n{bases}\n")
+
+
 def make_large_cohort(folder: Path, samples: int = 2, pairs: int = 1_000_000) -> Path:
     data = folder / "large_reads"
     if (data / "samplesheet.csv").exists():
@@ -21,8 +28,7 @@ def make_large_cohort(folder: Path, samples: int = 2, pairs: int = 1_000_000) ->
     data.mkdir(exist_ok=True)
     for name in (ADAPTERS, PHIX):
         shutil.copy(COHORT / name, data)
-    bases = "".join(random.Random(5).choices("ACGT", k=5_000_000))
-    (data / "genome.fa").write_text(f">genome\n{bases}\n")
+    write_genome(data / "genome.fa", 5_000_000)
     rows = []
     for sample in (f"s{number}" for number in range(1, samples + 1)):
         files = f"out={sample}_1.fastq.gz out2={sample}_2.fastq.gz overwrite=t"
@@ -69,3 +75,17 @@ def check_answers(our_results: Path, plain_results: Path) -> None:
         counted = timed("dropout count mapped.bam merged.fastq.gz", plain_results / str(sample))
         mapped, merged = (int(line.split("\t")[3]) for line in counted.output.splitlines()[1:])
         assert merged == ours["merge"] and abs(mapped - ours["map"]) <= mapped / 10_000, sample
+
+
+def shared_index(folder: Path, repeats: int) -> None:
+    """What a map task costs before its first read: building the index, or loading a shared one."""
+    bbmap = "bbmap.sh -Xmx4g threads=1"
+    reads = f"in={shlex.quote(str(COHORT / 'healthy_1_1.fastq.gz'))} reads=1"
+    for megabases in (5, 100):
+        data = fresh(folder / "index")
+        data.mkdir()
+        write_genome(data / "genome.fa", megabases * 10**6)
+        timed(f"{bbmap} ref=genome.fa", data)
+        lines = [f"{bbmap} {reads} ref=genome.fa nodisk", f"{bbmap} {reads}"]
+        built, loaded = side_by_side(repeats, *(partial(timed, line, data) for line in lines))
+        row(f"BBMap's index of {megabases} Mb, built in memory", built, "loaded", loaded)

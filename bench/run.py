@@ -24,6 +24,7 @@ BENCHMARKS = {
     "samples": lambda work, _: books.many_samples(work),
     "cohort": lambda work, args: reads.compare_with_plain(work, False, args.repeats),
     "large_reads": lambda work, _: reads.compare_with_plain(work, True, 1),
+    "index": lambda work, args: reads.shared_index(work, args.repeats),
     "count": lambda work, args: tracker.count(work, args.repeats),
     "report": lambda work, args: tracker.report(work, args.repeats),
     "s3": lambda work, args: object_storage.beside_disk(work, args.repeats),

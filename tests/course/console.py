@@ -51,7 +51,7 @@ class Terminal:
         screen = re.sub(r"work/[0-9a-f]{2}/[0-9a-f]{30}", "work/xx/xxxxxx…", screen)
         if "N E X T F L O W" in screen:
             screen = shorten_nextflow(screen)
-        elif "Building DAG of jobs" in screen:
+        elif "Building DAG of jobs" in screen and "--dag" not in command:
             screen = shorten_snakemake(screen)
         return [line.rstrip() for line in screen.splitlines()]
 

@@ -41,7 +41,11 @@ def test_each_lesson_has_a_page_with_every_part(name):
 
 def test_every_phrase_stands_in_something_that_runs():
     files = [*FILES.glob("*/s*/**/*"), *COURSE.glob("[0-9]*.md"), *PROJECT.glob("workflows/*")]
-    files += [PROJECT / "nextflow.config", PROJECT / "profiles/default/profile.yaml"]
+    files += [
+        COURSE / "what-reruns.md",
+        PROJECT / "nextflow.config",
+        PROJECT / "profiles/default/profile.yaml",
+    ]
     text = "".join(file.read_text() for file in files if file.is_file())
     rows = re.findall(r"^\|.*", (COURSE / "phrase-book.md").read_text(), re.MULTILINE)
     phrases = re.findall(r"`(.+?)`", "\n".join(rows))
