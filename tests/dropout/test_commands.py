@@ -135,6 +135,7 @@ def test_config_names_a_main_output_and_leaves_a_step_out(run, capsys):
         "sample,fastq_1\n007,data/gut.fastq\nNA,data/liver.fastq\n",
         "\ufeffJune;\r\n\r\nSample ID ; File\r\n007; data/gut.fastq\r\n;\r\nNA;data/liver.fastq",
         "sample\tkinds\treads\n007\ta,b,c,d,e\tdata/gut.fastq\nNA\tf,g,h,i\tdata/liver.fastq\n",
+        "Samples,\nsample,reads\n007,data/gut.fastq\nNA,data/liver.fastq\n",
         "patient\tsample\treads\np\t007\t/old/place/gut.fastq\np\tNA\t/old/place/liver.fastq\n",
     ],
 )

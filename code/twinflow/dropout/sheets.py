@@ -22,12 +22,12 @@ def read_rows(text: str, separator: str) -> list[Row]:
 
 def from_header(text: str, is_header: Callable[[list[str]], bool]) -> list[Row]:
     """The header and the rows below it, if a separator reveals one. It is given plain headings."""
-    found: list[list[Row]] = [[]]
-    for separator in ",;\t":
-        rows = read_rows(text, separator)
-        for index, (_, cells) in enumerate(rows[:ROWS_ABOVE_HEADER]):
-            if is_header([plain_heading(cell) for cell in cells]):
-                found.append(rows[index:])
-                break
-    # `sample;name` read with commas is one heading, and could pass for `samplename`.
-    return max(found, key=lambda rows: len(rows[0][1]) if rows else 0)
+    found = [
+        rows[index:]
+        for rows in (read_rows(text, separator) for separator in ",;\t")
+        for index, (_, cells) in enumerate(rows[:ROWS_ABOVE_HEADER])
+        if is_header([plain_heading(cell) for cell in cells])
+    ]
+    # One cell alone may be a title, such as `Samples`, or a header read with the wrong separator.
+    wide = [rows for rows in found if sum(map(bool, rows[0][1])) > 1]
+    return min(wide or found, key=lambda rows: rows[0][0], default=[])
