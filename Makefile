@@ -42,7 +42,7 @@ pages: dev-setup
 
 # make bench PEER=PATH [ONLY="books13 count"], where PATH is a clone of marcsingleton/workflow_tutorial
 bench: .venv/pipelines.done .venv/dev.done
-	@$(BIN)/twinflow setup --also bcftools pigz seqkit tabix time
+	@$(BIN)/twinflow setup --also bcftools pigz seqkit time
 	$(BIN)/python bench/run.py $(if $(PEER),--peer "$(PEER)") $(ONLY)
 
 $(BIN)/pip:
