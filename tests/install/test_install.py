@@ -67,6 +67,8 @@ def test_a_light_install_grows_into_the_demo(tmp_path, wheel, repository, source
     assert "\t1\tfragments" in call(commands / "dropout", "count", "a/reads.fq", **nothing_on_path)
     assert "SAME" in call(commands / "twinflow", "compare", "a", "b", **nothing_on_path)
     assert __version__ in call(commands / "twinflow", "--version", **nothing_on_path)
+    call(commands / "twinflow", "exercise", "1", "lesson", **nothing_on_path)
+    assert (tmp_path / "lesson/main.nf").is_file()
 
     # Nothing of the checkout on PATH, and no books to be had: set-up must make do.
     path = [part for part in os.environ["PATH"].split(":") if not part.startswith(sys.prefix)]
