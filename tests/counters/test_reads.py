@@ -29,6 +29,25 @@ def test_interleaved_mates_count_once(tmp_path, naming):
     assert count_file(write(tmp_path / "reads.fq.gz", text))[1:3] == (600, 300)
 
 
+@pytest.mark.parametrize("place", [100, 199, 200, 499, 500])
+@pytest.mark.parametrize(
+    ("odd_reads", "records", "fragments"),
+    [
+        (fastq(["x/1"]), 1, 1),
+        (fastq(["x/1", "y/2"]), 2, 2),
+        (fastq(["x/1", "x/2"], ""), 2, 0),
+        (fastq(["x/1"], "") + fastq(["x/2"]), 2, 1),
+    ],
+)
+def test_orphans_and_empty_mates_are_seen_deep_in_an_interleaved_file(
+    tmp_path, place, odd_reads, records, fragments
+):
+    pairs = [fastq([f"r{n}/1", f"r{n}/2"]) for n in range(500)]
+    pairs.insert(place, odd_reads)
+    count = count_file(write(tmp_path / "reads.fq", "".join(pairs)))
+    assert count[1:3] == (1000 + records, 500 + fragments)
+
+
 def test_single_reads_numbered_one_and_two_are_not_mates(tmp_path):
     assert count_file(write(tmp_path / "a.fq", fastq(["read1", "read2", "read3"]))).count == 3
     assert count_file(write(tmp_path / "b.fq", fastq(["read"] * 4))).count == 4

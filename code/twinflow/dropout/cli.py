@@ -9,6 +9,7 @@ from twinflow.dropout.text import printable
 
 def main(argv: list[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's would only spin
     try:
         # The pipelines' own call. Building the parser would cost more than counting a small file.
         if len(argv) == 3 and argv[0] == "track" and not any(a.startswith("-") for a in argv):

@@ -1,8 +1,7 @@
 """Count the fragments in FASTQ: a pair is one, in two files or interleaved in one."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,6 +12,7 @@ if TYPE_CHECKING:
     from dnaio import SequenceRecord
 
 Reads = Iterator["SequenceRecord"]
+Batches = Iterator[list["SequenceRecord"]]
 
 READS_TO_JUDGE_BY = 200
 READS_TO_TELL_INTERLEAVING = 8
@@ -41,19 +41,23 @@ def read_fastq(path: str) -> Reads:
     return chain.from_iterable(_batches(path))  # so that no Python code runs for each read
 
 
-def _batches(path: str) -> Iterator[Iterable["SequenceRecord"]]:
+def _batches(path: str) -> Batches:
     """Reads from dnaio, which is fast, until it meets a record that is not four plain lines."""
     import dnaio
 
     done = 0
     try:
         with open_content(path) as stream:
-            reader = iter(dnaio.FastqReader(stream, buffer_size=BLOCK_SIZE))
-            while batch := list(islice(reader, READS_TO_JUDGE_BY)):
+            for batch in _batched(iter(dnaio.FastqReader(stream, buffer_size=BLOCK_SIZE))):
                 yield batch
                 done += len(batch)
     except dnaio.FastqFormatError:
-        yield islice(_read_wrapped(path), done, None)
+        yield from _batched(islice(_read_wrapped(path), done, None))
+
+
+def _batched(reads: Reads) -> Batches:
+    while batch := list(islice(reads, READS_TO_JUDGE_BY)):
+        yield batch
 
 
 def _read_wrapped(path: str) -> Reads:
@@ -120,27 +124,42 @@ def are_mates(one: list[ReadName], other: list[ReadName], size_ratio: float) -> 
 
 
 def count_fastq(path: str, _filters: Filters) -> Tally:
-    stream = read_fastq(path)
-    first = list(islice(stream, READS_TO_TELL_INTERLEAVING))
-    stream = chain(first, stream)
-    if is_interleaved([parse_name(read.name) for read in first]):
-        return _count_interleaved(stream)
-    lengths = Counter(map(len, stream))
-    return Tally(lengths.total(), lengths.total() - lengths[0])
+    batches = _batches(path)
+    first = next(batches, [])
+    batches = chain([first], batches)
+    if is_interleaved([parse_name(read.name) for read in first[:READS_TO_TELL_INTERLEAVING]]):
+        return _count_interleaved(batches)
+    reads = fragments = 0
+    for batch in batches:
+        reads += len(batch)
+        fragments += len(list(filter(None, batch)))  # a read with no bases is false
+    return Tally(reads, fragments)
 
 
-def _count_interleaved(stream: Reads) -> Tally:
+def _count_interleaved(batches: Batches) -> Tally:
     reads = fragments = 0
     waiting = None  # the read before, unless it closed a pair
-    for read in stream:
-        reads += 1
-        if waiting is not None and waiting.is_mate(read):
-            fragments += not len(waiting) and len(read) > 0
-            waiting = None
-        else:
-            fragments += len(read) > 0
-            waiting = read
+    for batch in batches:
+        reads += len(batch)
+        if waiting is None and _are_whole_pairs(batch):  # nearly always, and quicker to check
+            fragments += len(batch) // 2
+            continue
+        for read in batch:
+            if waiting is not None and waiting.is_mate(read):
+                fragments += not len(waiting) and len(read) > 0
+                waiting = None
+            else:
+                fragments += len(read) > 0
+                waiting = read
     return Tally(reads, fragments)
+
+
+def _are_whole_pairs(batch: list["SequenceRecord"]) -> bool:
+    from dnaio import SequenceRecord
+
+    firsts, seconds = batch[::2], batch[1::2]
+    are_mates = map(SequenceRecord.is_mate, firsts, seconds)
+    return len(firsts) == len(seconds) and all(firsts) and all(are_mates)
 
 
 def count_pairs_with_bases(one: str, other: str) -> int:
