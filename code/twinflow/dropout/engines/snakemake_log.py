@@ -13,6 +13,7 @@ EVENT = re.compile(
     r"|(?:returned non-zero exit status |died with <Signals\.\w+: )(\d+>?)",
     re.M,
 )
+SHELL = re.compile(r"(?:    conda-env: .*\n)?    shell:\n((?s:.*?))\n +\((?:command|one of)")
 ENDED = re.compile(r"^(Complete log|Exiting because|.*\(100%\) done)", re.M)
 NOTE = re.compile(r" \((pipe|service|check log file.*|in storage|retrieve from.*|send to.*)\)$")
 
@@ -46,21 +47,24 @@ def read_log(path: str, history: History) -> None:
     text = storage.read_text(path)
     jobs: dict[str, LoggedJob] = {}
     stopped = interrupted = False
-    exit_code = None
+    exits: list[tuple[str, int]] = []  # commands and codes that no job has claimed yet
     for event in EVENT.finditer(text):
         prefix, rule, block, ending, job_id, stop, code = event.groups()
         if rule and prefix != "Error in ":
             jobs[_field(block, "jobid")] = _job(rule, block, path)
         elif rule:
             job = jobs.setdefault(_field(block, "jobid"), _job(rule, block, path))
+            shell = SHELL.match(text, event.end())
+            exit_code = _claim_exit(exits, shell[1] if shell else "")
             job.status, job.exit = ("open", None) if interrupted else ("failed", exit_code)
-            exit_code = None
         elif job_id in jobs:
             jobs[job_id].status = "done" if ending == "Finished job" else "open"
         elif stop:
             stopped, interrupted = True, interrupted or stop.startswith("Terminating")
         elif code:
-            exit_code = 128 + int(code[:-1]) if code.endswith(">") else int(code)
+            command = text[text.rfind("Command '", 0, event.start()) : event.start()]
+            number = 128 + int(code[:-1]) if code.endswith(">") else int(code)
+            exits.append((_words(command), number))
     if "Nothing to be done" in text and not jobs:
         history.cut_off = False
     if not jobs:
@@ -73,6 +77,20 @@ def read_log(path: str, history: History) -> None:
     for job in jobs.values():
         history.jobs.update(dict.fromkeys(job.outputs, job))
         history.wanted.update(job.outputs)
+
+
+def _claim_exit(exits: list[tuple[str, int]], shell: str) -> int | None:
+    """Jobs that fail together mix their messages, so a code is found by its command."""
+    words = _words(shell)
+    for place, (command, _) in enumerate(exits):
+        if words in command:
+            return exits.pop(place)[1]
+    return None
+
+
+def _words(command: str) -> str:
+    """Without punctuation, since a command for a container is quoted once more."""
+    return " ".join(["", *re.findall(r"\w+", command), ""])
 
 
 def _job(rule: str, block: str, engine_log: str) -> LoggedJob:
