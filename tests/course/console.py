@@ -36,6 +36,8 @@ class Terminal:
         if command.startswith("cd "):
             self.folder = self.folder / command[3:].replace("~", str(self.home))
             return []
+        if command.startswith("twinflow cluster"):  # its first use also prints Slurm's install
+            subprocess.run(["twinflow", "cluster", "true"], check=True, timeout=600)
         done = subprocess.run(
             ["bash", "-o", "pipefail", "-c", command],
             cwd=self.folder,
