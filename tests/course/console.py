@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 from engines import PROJECT
+from twinflow.setup.cluster import install_slurm
 from twinflow.setup.project import PROJECT_FILES
 
 # The engines list tasks in the order that they happen to start. The pages use this one.
@@ -36,8 +37,8 @@ class Terminal:
         if command.startswith("cd "):
             self.folder = self.folder / command[3:].replace("~", str(self.home))
             return []
-        if command.startswith("twinflow cluster"):  # its first use also prints Slurm's install
-            subprocess.run(["twinflow", "cluster", "true"], check=True, timeout=600)
+        if command.startswith("twinflow cluster"):
+            install_slurm()  # or its first use would print the install into the page
         done = subprocess.run(
             ["bash", "-o", "pipefail", "-c", command],
             cwd=self.folder,

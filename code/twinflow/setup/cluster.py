@@ -60,13 +60,18 @@ def run_on_practice_cluster(command: list[str]) -> int:
         return subprocess.run(command or [os.environ.get("SHELL", "bash")], env=env).returncode
 
 
+def install_slurm() -> str:
+    """Unless it is there already. Returns a PATH that has its daemons."""
+    path = os.environ["PATH"] + ":/usr/sbin"
+    if not all(shutil.which(name, path=path) for name in ["slurmd", "slurmctld", "munged"]):
+        apt_install(APT_PACKAGES)
+    return path
+
+
 @contextmanager
 def practice_cluster() -> Iterator[dict[str, str]]:
     """Yield the environment in which `sbatch` and the others reach the cluster."""
-    env = os.environ | {"PATH": os.environ["PATH"] + ":/usr/sbin"}
-    if not all(shutil.which(name, path=env["PATH"]) for name in ["slurmd", "slurmctld", "munged"]):
-        apt_install(APT_PACKAGES)
-
+    env = os.environ | {"PATH": install_slurm()}
     with ExitStack() as cleanup:
         # Only we can open this folder, and so only we can reach munge and submit jobs.
         folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="slurm-")))
