@@ -46,7 +46,7 @@ bench: .venv/pipelines.done .venv/dev.done
 	$(BIN)/python bench/run.py $(if $(PEER),--peer "$(PEER)") $(ONLY)
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "twinflow needs Python 3.11 or newer: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and "twinflow needs Python 3.15 or newer: make PYTHON=python3.15")'
 	$(PYTHON) -m venv .venv
 
 .venv/%.done: pyproject.toml requirements.txt | $(BIN)/pip

@@ -5,9 +5,10 @@ channels:
   - conda-forge
   - bioconda
 dependencies:
-  - python>=3.11
+  - python>=3.15
   - pip
   - make
+  - c-compiler
   - openjdk=17
   - nextflow>=24.10
   - bbmap=40.02

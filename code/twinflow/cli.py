@@ -12,43 +12,37 @@ from twinflow.course import cli as course
 from twinflow.errors import UserError
 from twinflow.parity import cli as compare
 from twinflow.setup.project import current_project, init_project
+lazy from twinflow.demo import run_demo
+lazy from twinflow.setup.cluster import run_on_practice_cluster
+lazy from twinflow.setup.data import make_data
+lazy from twinflow.setup.doctor import print_diagnosis
+lazy from twinflow.setup.install import install_tools
 
 USERS_PATH = os.environ.get("PATH", os.defpath)
 
 
 def setup(args: argparse.Namespace) -> int:
-    from twinflow.setup.data import make_data
-    from twinflow.setup.install import install_tools
-
     install_tools(current_project(), getattr(args, "also", []))
     make_data(current_project(), retry_download=False)
     return 0
 
 
 def demo(args: argparse.Namespace) -> int:
-    from twinflow.demo import run_demo
-
     setup(args)
     return run_demo(args.cores)
 
 
 def data(_args: argparse.Namespace) -> int:
-    from twinflow.setup.data import make_data
-
     make_data(current_project(), retry_download=True)
     print("The example inputs are in data/.")
     return 0
 
 
 def doctor(_args: argparse.Namespace) -> int:
-    from twinflow.setup.doctor import doctor
-
-    return doctor(Path.cwd(), USERS_PATH)
+    return print_diagnosis(Path.cwd(), USERS_PATH)
 
 
 def cluster(args: argparse.Namespace) -> int:
-    from twinflow.setup.cluster import run_on_practice_cluster
-
     return run_on_practice_cluster(args.command)
 
 

@@ -15,6 +15,7 @@ rule fail:
     shell:
         """
         echo 'a "quoted" word' > /dev/null
+        printf 'one\\\\ntwo' > /dev/null
         exit {wildcards.code}
         """
 '''

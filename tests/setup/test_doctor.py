@@ -4,6 +4,7 @@ import subprocess
 import pytest
 
 from engines import PROJECT, stand_in
+from twinflow.setup.doctor import print_diagnosis
 from twinflow.setup.tools import check_tools, java_problem
 
 
@@ -15,12 +16,18 @@ def test_doctor_passes_after_set_up():
 
 
 def test_doctor_names_the_problem_and_its_fix(tmp_path):
-    stand_in(tmp_path, "samtools", "echo samtools 0.1.19; exit")
-    env = os.environ | stand_in(tmp_path, "java", "echo openjdk 11.0.2 2019-01-15; exit")
+    env = os.environ | stand_in(tmp_path, "samtools", "echo samtools 0.1.19; exit")
     done = subprocess.run(["twinflow", "doctor"], env=env, capture_output=True, text=True)
     assert done.returncode == 1
     assert "0.1.19    PROBLEM: older than 1.10. Fix: twinflow setup" in done.stdout
-    assert "11.0.2    PROBLEM: older than 17" in done.stdout
+
+
+def test_doctor_names_an_old_java(tmp_path, monkeypatch, capsys):
+    """Not through the command, which would first find a Java that set-up linked beside it."""
+    path = stand_in(tmp_path, "java", "echo openjdk 11.0.2 2019-01-15; exit")["PATH"]
+    monkeypatch.setenv("PATH", path)
+    assert print_diagnosis(PROJECT, path) == 1
+    assert "11.0.2    PROBLEM: older than 17" in capsys.readouterr().out
 
 
 def test_nothing_on_path_is_a_list_of_problems_not_a_crash(monkeypatch):

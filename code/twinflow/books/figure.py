@@ -34,7 +34,7 @@ def draw(figure: Figure, axes: Axes, matrix: Matrix) -> None:
     figure.colorbar(image, colour_bar, label="Jensen-Shannon divergence (nats)")
 
     genres, starts, sizes = np.unique(matrix.genres, return_index=True, return_counts=True)
-    for start, size in zip(starts - 0.5, sizes, strict=True):
+    for start, size in zip(starts - 0.5, sizes.tolist(), strict=True):
         axes.add_patch(Rectangle((start, start), size, size, fill=False, color="white", lw=2))
 
     axes.set(xticks=[], yticks=[])

@@ -5,6 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from twinflow.errors import UserError
+lazy from twinflow.course.check import check_attempt
+lazy from twinflow.course.exercise import lay_out
+lazy from twinflow.course.lessons import lesson_names, load_lesson
 
 LESSON_HELP = "a name from `twinflow exercise --list`, or its number"
 
@@ -32,9 +35,6 @@ def add_commands(add: Callable[..., argparse.ArgumentParser]) -> None:
 
 
 def exercise(args: argparse.Namespace) -> int:
-    from twinflow.course.exercise import lay_out
-    from twinflow.course.lessons import lesson_names, load_lesson
-
     if args.list:
         print("\n".join(lesson_names()))
         return 0
@@ -47,9 +47,6 @@ def exercise(args: argparse.Namespace) -> int:
 
 
 def check(args: argparse.Namespace) -> int:
-    from twinflow.course.check import check_attempt
-    from twinflow.course.lessons import load_lesson
-
     verdicts = check_attempt(load_lesson(args.lesson), args.folder, args.engine)
     print("\n\n".join(map(str, verdicts)))
     return 1 if any(verdict.faults for verdict in verdicts) else 0

@@ -22,7 +22,7 @@ TASK_STARTED = re.compile(r"(?:ubmitted process > (?:\w+:)*|^(?:local)?rule )(\w
 CHATTER = [
     r"\A(?s:.*)^(?:Launching .*|  Config MD5.*|localrule \w+:(?:\n .*)+)\n",  # up to the last job
     r"^\[(?:\w\w/\w+\]|\w{3} \w{3} ).*",  # a task's line, or the time
-    r"^(?:Work dir|RuleException):\n.*(?:\nCommand '.*)?",
+    r"^(?:Work dir|RuleException):\n.*(?:\nCommand .*)?",
     r"^(?:Tip:| -- Check|WARN: Got|WARN: Killing| +jobid:| +message:).*",
     r"^(?:Building DAG|Select jobs|Shutting down|Exiting because|Complete log|Elapsed time).*",
 ]

@@ -2,9 +2,13 @@
 
 import os
 import sys
+lazy import json
 
 from twinflow.dropout.errors import DropoutError
 from twinflow.dropout.text import printable
+lazy from twinflow.dropout import arguments, commands
+lazy from twinflow.dropout.records.count import make_record
+lazy from twinflow.dropout.records.store import write_record
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -14,8 +18,6 @@ def main(argv: list[str] | None = None) -> int:
         # The pipelines' own call. Building the parser would cost more than counting a small file.
         if len(argv) == 3 and argv[0] == "track" and not any(a.startswith("-") for a in argv):
             return track(argv[1], argv[2])
-        from twinflow.dropout import arguments, commands
-
         sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
         args = arguments.make_parser().parse_args(argv)
         if args.command == "track":
@@ -36,16 +38,11 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def track(plan_path: str, record_path: str) -> int:
-    import json
-
-    from twinflow.dropout.records.count import make_record
-    from twinflow.dropout.records.store import write_record
-
     try:
         with open(plan_path, "rb") as stream:
             plan = json.load(stream)
         plan["steps"], plan["tracker"]
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise DropoutError(f"{plan_path} is not a plan from track.nf or track.smk") from None
     write_record(record_path, make_record(plan))
     return 0

@@ -2,17 +2,25 @@
 
 import csv
 import gc
+import os
 import sys
 from argparse import Namespace
-from typing import TYPE_CHECKING
+lazy from difflib import get_close_matches
 
 from twinflow.dropout import counters, storage
 from twinflow.dropout.errors import DropoutError
 from twinflow.dropout.report import progress
 from twinflow.dropout.text import as_text, printable
-
-if TYPE_CHECKING:
-    from twinflow.dropout.analysis.tables import Results
+lazy from twinflow.dropout.analysis.diagnosis import STATUSES
+lazy from twinflow.dropout.analysis.tables import Results
+lazy from twinflow.dropout.config import find_config, read_config
+lazy from twinflow.dropout.examine import count_all, examine
+lazy from twinflow.dropout.failures import cause_in, describe_failures, failure_text
+lazy from twinflow.dropout.live.nextflow import write_plans
+lazy from twinflow.dropout.records.store import read_record, read_records
+lazy from twinflow.dropout.report import terminal, webhook
+lazy from twinflow.dropout.report.publish import publish
+lazy from twinflow.dropout.report.why import explain
 
 MOST_JOBS = 8  # a login node is shared
 
@@ -34,13 +42,6 @@ def count(args: Namespace) -> int:
 
 
 def report(args: Namespace) -> int:
-    from twinflow.dropout.analysis.tables import Results
-    from twinflow.dropout.config import find_config, read_config
-    from twinflow.dropout.examine import count_all, examine, usable_cores
-    from twinflow.dropout.failures import describe_failures, failure_text
-    from twinflow.dropout.report import terminal
-    from twinflow.dropout.report.publish import publish
-
     _check_results_options(args)
     gc.set_threshold(100_000)  # what we build lives to the end, so looking for garbage is lost time
     config = read_config(args.config) if args.config else find_config(args.run_dir)
@@ -48,9 +49,10 @@ def report(args: Namespace) -> int:
     found = examine(args.run_dir, args.trace, args.samples, args.engine, config)
     if found.note:
         print(printable(found.note), end="\n\n", flush=True)
+    jobs = args.jobs or min(os.process_cpu_count() or 1, MOST_JOBS)
     records = []
     with progress.bar("Counting", len(found.plans)) as advance:
-        for record in count_all(found.plans, args.jobs or min(usable_cores(), MOST_JOBS)):
+        for record in count_all(found.plans, jobs):
             records.append(record)
             advance()
     results = Results(records)
@@ -68,13 +70,6 @@ def report(args: Namespace) -> int:
 
 
 def why(args: Namespace) -> int:
-    from difflib import get_close_matches
-
-    from twinflow.dropout.analysis.tables import Results
-    from twinflow.dropout.failures import cause_in
-    from twinflow.dropout.records.store import read_records
-    from twinflow.dropout.report.why import explain
-
     results = Results(read_records(args.outdir))
     record = results.cohort.records.get(args.sample)
     if record is None:
@@ -89,25 +84,18 @@ def why(args: Namespace) -> int:
 
 
 def plan(args: Namespace) -> int:
-    from twinflow.dropout.live.nextflow import write_plans
-
     write_plans(args.listing)
     return 0
 
 
 def aggregate(args: Namespace) -> int:
-    from twinflow.dropout.analysis.tables import Results
-    from twinflow.dropout.records.store import read_record
-    from twinflow.dropout.report.publish import publish
-    from twinflow.dropout.report.terminal import summary
-
     _check_results_options(args)
     records = [read_record(path) for path in args.records]
     if len({record["sample"] for record in records}) < len(records):
         raise DropoutError("two of these records are of the same sample")
     results = Results(records)
     publish(results, args.outdir)
-    print(summary(results), end="", flush=True)
+    print(terminal.summary(results), end="", flush=True)
     failed = any(step["state"] == "failed" for record in records for step in record["steps"])
     return _conclude(results, args, failed)
 
@@ -121,17 +109,11 @@ def _check_results_options(args: Namespace) -> None:
     if storage.is_remote(args.outdir):
         raise DropoutError("--outdir must be a local folder")
     if args.notify_above is not None:
-        from twinflow.dropout.report import webhook
-
         webhook.check(args.notify_above)
 
 
-def _conclude(results: "Results", args: Namespace, any_task_failed: bool) -> int:
-    from twinflow.dropout.analysis.diagnosis import STATUSES
-
+def _conclude(results: Results, args: Namespace, any_task_failed: bool) -> int:
     if args.notify_above is not None:
-        from twinflow.dropout.report import webhook
-
         webhook.notify(results, args.notify_above)
     statuses = {diagnosis.status for diagnosis in results.diagnoses}
     worst = 0 if any_task_failed else min(map(STATUSES.index, statuses))

@@ -1,7 +1,6 @@
 """Examine a run after the fact: find it, find its samples, count every step."""
 
 import json
-import os
 import posixpath
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -51,7 +50,7 @@ def examine(
 
 
 def count_all(plans: list[Plan], jobs: int) -> Iterator[Record]:
-    """In processes, but for S3: a forked process cannot share a connection, and waits anyway."""
+    """In processes, but in threads for S3: those share a connection, and mostly wait."""
     if min(jobs, len(plans)) == 1:
         yield from map(make_record, plans)
         return
@@ -61,10 +60,6 @@ def count_all(plans: list[Plan], jobs: int) -> Iterator[Record]:
             yield from pool.map(make_record, plans, chunksize=1 + len(plans) // (50 * jobs))
         finally:
             pool.shutdown(cancel_futures=True)  # on Ctrl-C
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _with_given(graph: Graph, given: Samples) -> Lineage:

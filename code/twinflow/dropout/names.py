@@ -17,7 +17,7 @@ def tokens(text: str) -> list[str]:
     return TOKEN.findall(text)
 
 
-def common_start(lists: Sequence[Sequence[str]]) -> list[str]:
+def common_start[Item](lists: Sequence[Sequence[Item]]) -> list[Item]:
     first, last = min(lists), max(lists)  # type: ignore[type-var]
     differ = (n for n, (a, b) in enumerate(zip(first, last, strict=False)) if a != b)
     return list(first[: next(differ, len(first))])

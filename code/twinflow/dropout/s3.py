@@ -8,6 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+lazy import boto3
+lazy from botocore import exceptions
+lazy from smart_open.s3 import Reader
+
 SCHEME = "s3://"
 ABSENT = ("404", "NoSuchKey", "NoSuchBucket")
 REFUSALS = {
@@ -25,8 +29,6 @@ REFUSALS = {
 
 @functools.cache
 def _client(_process: int) -> Any:
-    import boto3
-
     return boto3.session.Session().client("s3")
 
 
@@ -37,8 +39,6 @@ def client() -> Any:
 
 @contextmanager
 def _as_os_errors(path: str) -> Iterator[None]:
-    from botocore import exceptions
-
     try:
         yield
     except exceptions.ClientError as error:
@@ -50,7 +50,7 @@ def _as_os_errors(path: str) -> Iterator[None]:
         raise OSError(errno.EIO, f"S3 answered {code}", path) from None
     except exceptions.NoCredentialsError:
         raise PermissionError(errno.EACCES, "no AWS credentials were found", path) from None
-    except (exceptions.SSOError, exceptions.TokenRetrievalError):
+    except exceptions.SSOError, exceptions.TokenRetrievalError:
         raise PermissionError(errno.EACCES, REFUSALS["ExpiredToken"], path) from None
     except exceptions.BotoCoreError as error:
         raise OSError(errno.EIO, str(error), path) from None
@@ -100,8 +100,6 @@ def names_below(folder: str, delimiter: str = "") -> list[str]:
 
 def open_binary(path: str) -> io.BufferedReader:
     """Streamed and seekable. If the connection drops, smart_open goes on from where it was."""
-    from smart_open.s3 import Reader
-
     address = _address(path)
     with _as_os_errors(path):
         try:

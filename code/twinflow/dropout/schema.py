@@ -37,7 +37,7 @@ class Plan(TypedDict):
     cut_off: bool
     trace_only: bool
     steps: list[PlannedStep]
-    settings: NotRequired["Settings"]
+    settings: NotRequired[Settings]
 
 
 class Settings(TypedDict, total=False):

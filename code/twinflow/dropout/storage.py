@@ -44,7 +44,7 @@ def exists(path: str) -> bool:
         modified(path)
     except PermissionError:
         return True
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return is_folder(path)
     except OSError:
         return is_remote(path)

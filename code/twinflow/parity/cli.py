@@ -3,6 +3,10 @@
 import argparse
 import sys
 
+lazy from twinflow.parity import output
+lazy from twinflow.parity.folders import compare
+lazy from twinflow.parity.model import EXIT_STATUS
+
 FORMATS = {"json": "JSON", "junit": "JUnit XML", "markdown": "Markdown"}
 DESCRIPTION = """\
 Compare two result folders, file by file, and explain what differs.
@@ -26,10 +30,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from twinflow.parity import output
-    from twinflow.parity.folders import compare
-    from twinflow.parity.model import EXIT_STATUS
-
     comparison = compare(args.a, args.b, args.rules)
     writers = (
         (args.json, output.as_json),

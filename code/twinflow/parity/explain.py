@@ -1,10 +1,10 @@
 """Put a mismatch into words."""
 
-import os
 from collections import Counter
 from itertools import zip_longest
 
 from twinflow.dropout.counters.tables import split_rows
+from twinflow.dropout.names import common_start
 from twinflow.dropout.text import many
 from twinflow.parity.leftovers import A, B, Pair
 from twinflow.parity.matching import EXAMPLES_KEPT, Match, earliest
@@ -140,7 +140,7 @@ def contrast(a: str | None, b: str | None) -> str:
     if a is not None and b is not None:
         if a.endswith("\n") and b.endswith("\n"):
             a, b = a[:-1], b[:-1]
-        alike = len(os.path.commonprefix([a, b]))
+        alike = len(common_start([a, b]))
         if alike > WIDTH - 20:
             a, b = "..." + a[alike - 20 :], "..." + b[alike - 20 :]
     return f"A has {_quote(a)}, B has {_quote(b)}"

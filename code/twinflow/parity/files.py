@@ -1,13 +1,13 @@
 """Compare two files: as bytes, then through their packaging, then record by record."""
 
 from itertools import zip_longest
-from os.path import commonprefix
 from typing import BinaryIO
 
 from twinflow.dropout import storage
 from twinflow.dropout.counters import open_content, registry
 from twinflow.dropout.counters.files import describe
 from twinflow.dropout.counters.streams import BLOCK_SIZE, check_complete, chunks, read_head
+from twinflow.dropout.names import common_start
 from twinflow.parity import json_values, records
 from twinflow.parity.explain import explain
 from twinflow.parity.matching import match
@@ -53,7 +53,7 @@ def _blame(a: str, b: str, error: Exception, result: FileResult) -> None:
 def _first_difference(a: BinaryIO, b: BinaryIO) -> int | None:
     for index, (one, other) in enumerate(zip_longest(chunks(a), chunks(b), fillvalue=b"")):
         if one != other:
-            return index * BLOCK_SIZE + len(commonprefix([one, other]))
+            return index * BLOCK_SIZE + len(common_start([one, other]))
     return None
 
 

@@ -29,7 +29,7 @@ def read_values(path: str) -> Values | None:
             text, parse_float=str.encode, parse_int=str.encode, object_pairs_hook=_unique_keys
         )
         return dict(_flatten(document, ()))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
 
 
@@ -84,7 +84,7 @@ def _without(values: Values, pattern: str) -> Values:
     names = pattern.split(".")
 
     def is_ignored(key: Key) -> bool:
-        return len(key) >= len(names) and all(map(fnmatchcase, map(str, key), names))
+        return len(key) >= len(names) and all(map(fnmatchcase, map(str, key), names, strict=False))
 
     return {key: value for key, value in values.items() if not is_ignored(key)}
 

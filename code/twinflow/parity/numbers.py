@@ -24,7 +24,7 @@ class Tolerance(NamedTuple):
         pieces_a, pieces_b = NUMBER.split(a), NUMBER.split(b)
         if pieces_a[::2] != pieces_b[::2]:
             return False
-        return all(map(self._is_close, pieces_a[1::2], pieces_b[1::2]))
+        return all(map(self._is_close, pieces_a[1::2], pieces_b[1::2], strict=True))
 
     def _is_close(self, a: bytes, b: bytes) -> bool:
         if a == b:

@@ -13,7 +13,7 @@ COUNTS = "counts_long.tsv"
 def find_parting(name: str, a: str, b: str) -> Parting | None:
     try:
         counts_a, counts_b = _read_counts(a), _read_counts(b)
-    except (OSError, KeyError, csv.Error):  # some other table of that name
+    except OSError, KeyError, csv.Error:  # some other table of that name
         return None
     for step in counts_a | counts_b:  # the table gives each sample's steps in order
         at_a, at_b = counts_a.get(step, {}), counts_b.get(step, {})

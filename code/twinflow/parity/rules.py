@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pathspec import GitIgnoreSpec
+lazy import jsonschema
 
 from twinflow.parity.model import CannotCompare
 
@@ -92,8 +93,6 @@ class Rules:
 
 
 def _load(path: str) -> dict[str, Any]:
-    import jsonschema
-
     with open(path, encoding="utf-8-sig") as file:
         document = tomllib.loads(file.read())
     for error in jsonschema.Draft202012Validator(SCHEMA).iter_errors(document):

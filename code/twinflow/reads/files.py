@@ -49,7 +49,7 @@ def unpacked_size(link: str) -> int | None:
         try:
             with gzip.open(link) as stream:
                 answer.write_text(str(stream.seek(0, os.SEEK_END)))
-        except (EOFError, gzip.BadGzipFile, zlib.error):
+        except EOFError, gzip.BadGzipFile, zlib.error:
             return None
     return int(answer.read_text())
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from twinflow.errors import UserError
 from twinflow.reads.cohort import make_cohort
+lazy from twinflow.books.download import download_books
 
 
 def make_data(project: Path, retry_download: bool) -> None:
@@ -12,8 +13,6 @@ def make_data(project: Path, retry_download: bool) -> None:
     failure = data / "books.unavailable"  # spares each later set-up the wait for a time-out
     worth_trying = retry_download or os.environ.get("TWINFLOW_BOOKS_MIRROR") or not failure.exists()
     if not (data / "books").is_dir() and worth_trying:
-        from twinflow.books.download import download_books
-
         print("Getting the 13 books into data/books", flush=True)
         try:
             download_books(data / "books")

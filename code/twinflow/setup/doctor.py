@@ -8,7 +8,7 @@ from twinflow.setup.install import BIN, USE_CONDA
 from twinflow.setup.tools import Tool, check_tools
 
 
-def doctor(project: Path, users_path: str) -> int:
+def print_diagnosis(project: Path, users_path: str) -> int:
     rows = [(Tool("Python", platform.python_version(), ""), "")]
     for tool in check_tools().values():
         needs_conda = tool.apt_packages and not shutil.which("apt-get")

@@ -1,10 +1,14 @@
 """Install Nextflow from its makers' Maven artifacts, behind a `nextflow` command."""
 
+import logging
 import os
 import shlex
 import subprocess
 import tempfile
 from pathlib import Path
+
+lazy import jgo
+lazy from jgo.maven import PythonResolver
 
 from twinflow.errors import UserError
 
@@ -41,9 +45,7 @@ workflow { hello(channel.of('world').map { name -> name }).toList() }
 
 def install_nextflow(prefix: Path) -> None:
     """Put the jars under PREFIX/share and the command in PREFIX/bin."""
-    import jgo
-    from jgo.maven import PythonResolver
-
+    logging.getLogger("jgo").setLevel(logging.ERROR)  # it warns if the optional `jar` is absent
     try:
         jars = jgo.build(
             f"io.nextflow:nextflow:{VERSION}",

@@ -14,16 +14,16 @@ MOST_SUMMARY_ROWS = 2  # one a mate
 @dataclass(eq=False)
 class Step:
     name: str
-    parents: set["Step"] = field(default_factory=set)
-    ancestors: list["Step"] = field(default_factory=list)  # deepest first
-    descendants: list["Step"] = field(default_factory=list)  # in the order of the tables
+    parents: set[Step] = field(default_factory=set)
+    ancestors: list[Step] = field(default_factory=list)  # deepest first
+    descendants: list[Step] = field(default_factory=list)  # in the order of the tables
     depth: int = 0
     height: int = 0  # of the longest branch that goes on from here
     role: str = ""
     unit: str = ""
     is_report: bool = False
     is_counted: bool = False
-    cells: dict[str, "Cell"] = field(default_factory=dict)
+    cells: dict[str, Cell] = field(default_factory=dict)
 
     @property
     def holds_data(self) -> bool:
@@ -31,7 +31,7 @@ class Step:
         return not self.is_report and self.role != "other"
 
     @property
-    def parent(self) -> "Step | None":
+    def parent(self) -> Step | None:
         return next((step for step in self.ancestors if step.is_counted), None)
 
     @cached_property
@@ -63,9 +63,9 @@ class Cell:
     count: int | None = None
     records: int | None = None
     unit: str = ""
-    parent: "Cell | None" = None  # the sample's deepest known count on the way here
+    parent: Cell | None = None  # the sample's deepest known count on the way here
 
-    def share_of(self, other: "Cell | None") -> float | None:
+    def share_of(self, other: Cell | None) -> float | None:
         """Loss is judged only between like things, but zero is zero in any unit."""
         if not (self.entry and other and other.entry and other.count) or self.count is None:
             return None

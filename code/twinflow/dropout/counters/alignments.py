@@ -4,15 +4,15 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
+lazy import sqlite3
+
+lazy import pysam
 
 from twinflow.dropout import storage
 from twinflow.dropout.counters import bam
 from twinflow.dropout.counters.model import Filters, Tally
 from twinflow.dropout.counters.streams import htslib_path, open_content, read_head
-
-if TYPE_CHECKING:
-    import pysam
 
 PAIRED, UNMAPPED, MATE_UNMAPPED = 0x1, 0x4, 0x8
 FIRST, LAST = 0x40, 0x80
@@ -28,9 +28,7 @@ Alignment = tuple[bytes, int, int, int]  # name, flag, position, mapping quality
 
 
 @contextmanager
-def open_alignments(path: str, *options: bytes) -> Iterator["pysam.AlignmentFile"]:
-    import pysam
-
+def open_alignments(path: str, *options: bytes) -> Iterator[pysam.AlignmentFile]:
     pysam.set_verbosity(0)
     os.environ["REF_PATH"] = os.devnull  # where this is unset, htslib may download references
     settings: dict[str, Any] = {"check_sq": False, "format_options": list(options)}
@@ -129,8 +127,6 @@ class _DistinctNames:
     """A set that lives in a temporary file once it is large."""
 
     def __init__(self) -> None:
-        import sqlite3
-
         self.database = sqlite3.connect("")
         self.database.execute("CREATE TABLE names (name PRIMARY KEY) WITHOUT ROWID")
 

@@ -6,13 +6,13 @@ read. Counting needs four fields, so this inflates with ISA-L and looks only at 
 
 import struct
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import numpy as np
+lazy from numpy.typing import NDArray
 
 from twinflow.dropout.counters import bgzf
 from twinflow.dropout.counters.streams import open_content
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
 
 FIXED_SIZE = 36
 LARGEST_RECORD = 256 * 1024 * 1024
@@ -35,7 +35,7 @@ def read_bam(path: str) -> Iterator[tuple[bytes, int, int, int]]:
             yield name, flag, position + 1, quality
 
 
-def read_fields(path: str) -> Iterator["NDArray[Any]"]:
+def read_fields(path: str) -> Iterator[NDArray[Any]]:
     """FIELDS, for many records at a time."""
     for data, starts in _records(path, with_numpy=True):
         if len(starts):
@@ -71,10 +71,8 @@ def _starts_one_by_one(data: bytes, at: int) -> tuple[list[int], int]:
     return starts, starts.pop() if at > len(data) else at
 
 
-def _starts_by_block(data: bytes, block_sizes: list[int]) -> "NDArray[Any] | None":
+def _starts_by_block(data: bytes, block_sizes: list[int]) -> NDArray[Any] | None:
     """samtools starts each block with a record, so numpy can step through all blocks at once."""
-    import numpy as np
-
     if len(data) < FIXED_SIZE:
         return None
     sizes = _at_every_byte(data, "<u4")
@@ -91,10 +89,8 @@ def _starts_by_block(data: bytes, block_sizes: list[int]) -> "NDArray[Any] | Non
     return starts if follows else None
 
 
-def _at_every_byte(data: bytes, kind: str) -> "NDArray[Any]":
+def _at_every_byte(data: bytes, kind: str) -> NDArray[Any]:
     """A view in which item i is the value that starts at byte i."""
-    import numpy as np
-
     return np.ndarray(len(data) - np.dtype(kind).itemsize + 1, kind, data, strides=1)
 
 

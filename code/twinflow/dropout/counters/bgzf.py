@@ -6,6 +6,9 @@ Its blocks are gzip files that give their own size, so threads can share them ou
 import io
 from collections import deque
 from collections.abc import Iterator
+lazy from concurrent.futures import Future, ThreadPoolExecutor
+
+lazy from isal import igzip
 
 from twinflow.dropout.counters.streams import THREADS, chunks, is_bgzf, open_content, open_raw
 
@@ -17,8 +20,6 @@ Batch = tuple[bytes, list[int]]  # inflated blocks, and the size of each
 
 
 def inflate(path: str) -> Iterator[Batch]:
-    from concurrent.futures import Future, ThreadPoolExecutor
-
     with open_raw(path) as raw, ThreadPoolExecutor(THREADS) as pool:
         if not is_bgzf(raw.peek(HEADER_SIZE)):
             with open_content(path) as stream:
@@ -44,8 +45,6 @@ def _read_blocks(raw: io.BufferedReader) -> list[bytes]:
 
 
 def _inflate_blocks(blocks: list[bytes]) -> Batch:
-    from isal import igzip
-
     sizes = [int.from_bytes(block[-4:], "little") for block in blocks]
     if max(sizes) > LARGEST_BLOCK:
         raise ValueError("a block is malformed")

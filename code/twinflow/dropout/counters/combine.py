@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
+lazy from concurrent.futures import ThreadPoolExecutor
 
 from twinflow.dropout import storage
 from twinflow.dropout.counters import alignments, fastq, streams, variants
@@ -19,8 +20,6 @@ def count_each(paths: Sequence[str], filters: Filters = NO_FILTERS) -> Iterator[
     if len(paths) < 2:
         yield from map(count, paths)
         return
-    from concurrent.futures import ThreadPoolExecutor
-
     with ThreadPoolExecutor(streams.THREADS) as pool:
         yield from pool.map(count, paths)
 

@@ -3,16 +3,15 @@
 import re
 from collections.abc import Iterator
 from itertools import chain, islice, pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+lazy import dnaio
 
 from twinflow.dropout.counters.model import Filters, Tally
 from twinflow.dropout.counters.streams import BLOCK_SIZE, open_content
 
-if TYPE_CHECKING:
-    from dnaio import SequenceRecord
-
-Reads = Iterator["SequenceRecord"]
-Batches = Iterator[list["SequenceRecord"]]
+type Reads = Iterator[dnaio.SequenceRecord]
+type Batches = Iterator[list[dnaio.SequenceRecord]]
 
 READS_TO_JUDGE_BY = 200
 READS_TO_TELL_INTERLEAVING = 8
@@ -43,8 +42,6 @@ def read_fastq(path: str) -> Reads:
 
 def _batches(path: str) -> Batches:
     """Reads from dnaio, which is fast, until it meets a record that is not four plain lines."""
-    import dnaio
-
     done = 0
     try:
         with open_content(path) as stream:
@@ -61,8 +58,6 @@ def _batched(reads: Reads) -> Batches:
 
 
 def _read_wrapped(path: str) -> Reads:
-    import dnaio
-
     with open_content(path) as stream:
         records = (record for record in split_records(stream) if not record.isspace())
         for number, record in enumerate(records, 1):
@@ -154,11 +149,9 @@ def _count_interleaved(batches: Batches) -> Tally:
     return Tally(reads, fragments)
 
 
-def _are_whole_pairs(batch: list["SequenceRecord"]) -> bool:
-    from dnaio import SequenceRecord
-
+def _are_whole_pairs(batch: list[dnaio.SequenceRecord]) -> bool:
     firsts, seconds = batch[::2], batch[1::2]
-    are_mates = map(SequenceRecord.is_mate, firsts, seconds)
+    are_mates = map(dnaio.SequenceRecord.is_mate, firsts, seconds, strict=True)
     return len(firsts) == len(seconds) and all(firsts) and all(are_mates)
 
 

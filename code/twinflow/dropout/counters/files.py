@@ -49,7 +49,7 @@ def _examine(path: str) -> tuple[Format, str, str]:
             return promised, "uncounted", "it is a pipe or a device"
         head = read_head(path)
         format = registry.by_content(head)
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return promised, "missing", ""
     except IsADirectoryError:
         return registry.UNKNOWN, "uncounted", "it is a folder"

@@ -4,6 +4,7 @@ import functools
 import os
 import sys
 from contextlib import suppress
+lazy from importlib.metadata import entry_points
 
 from twinflow.dropout.counters.model import Format
 
@@ -14,8 +15,6 @@ GROUP = "twinflow.formats"
 def registered() -> tuple[Format, ...]:
     if not any(map(_mentions_group, sys.path)):
         return ()
-    from importlib.metadata import entry_points
-
     formats = []
     for entry in sorted(entry_points(group=GROUP), key=lambda entry: entry.name):
         try:

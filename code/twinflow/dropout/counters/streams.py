@@ -5,6 +5,10 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO, cast
+lazy import shutil
+lazy from concurrent.futures import ThreadPoolExecutor
+
+lazy from xopen import xopen
 
 from twinflow.dropout import storage
 
@@ -51,8 +55,6 @@ def open_content(path: str, keep_byte_order_mark: bool = False) -> Iterator[Bina
     """The file's bytes, decompressed."""
     with open_raw(path) as raw:
         if compression := compression_of(raw):
-            from xopen import xopen
-
             with xopen(raw, "rb", format=compression, threads=0) as stream:
                 yield stream
         else:
@@ -102,9 +104,6 @@ def htslib_path(path: str) -> Iterator[str]:
     if is_native and not storage.is_remote(path):
         yield os.path.abspath(path)  # htslib would take a relative "ftp:..." for an address
         return
-
-    import shutil
-    from concurrent.futures import ThreadPoolExecutor
 
     def feed(pipe_in: int) -> None:
         opener = open_raw if is_native else open_content

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
+lazy import pysam
+
 from twinflow.dropout.counters.model import Filters, Tally
 from twinflow.dropout.counters.streams import htslib_path, line_blocks, open_content, read_head
 
@@ -21,8 +23,6 @@ def read_vcf(path: str) -> Iterator[bytes]:
         with open_content(path) as stream:
             yield from (line for line in stream if not line.isspace())
         return
-    import pysam
-
     pysam.set_verbosity(0)
     with htslib_path(path) as name, pysam.VariantFile(name) as file:
         yield from str(file.header).encode().splitlines(keepends=True)
@@ -59,8 +59,6 @@ def count_vcf(path: str, _filters: Filters) -> Tally:
 
 
 def count_bcf(path: str, _filters: Filters) -> Tally:
-    import pysam
-
     unit = unit_of(path)
     with htslib_path(path) as name, pysam.VariantFile(name, drop_samples=True) as file:
         records = sum(1 for _ in file)

@@ -62,7 +62,7 @@ def read_log(path: str, history: History) -> None:
         elif stop:
             stopped, interrupted = True, interrupted or stop.startswith("Terminating")
         elif code:
-            command = text[text.rfind("Command '", 0, event.start()) : event.start()]
+            command = text[text.rfind("\nCommand ", 0, event.start()) + 1 : event.start()]
             number = 128 + int(code[:-1]) if code.endswith(">") else int(code)
             exits.append((_words(command), number))
     if "Nothing to be done" in text and not jobs:
@@ -89,8 +89,9 @@ def _claim_exit(exits: list[tuple[str, int]], shell: str) -> int | None:
 
 
 def _words(command: str) -> str:
-    """Without punctuation, since a command for a container is quoted once more."""
-    return " ".join(["", *re.findall(r"\w+", command), ""])
+    """Without punctuation or escapes, since Python and containers each quote a command again."""
+    unescaped = re.sub(r"\\+[nrt]", " ", command)
+    return " ".join(["", *re.findall(r"\w+", unescaped), ""])
 
 
 def _job(rule: str, block: str, engine_log: str) -> LoggedJob:

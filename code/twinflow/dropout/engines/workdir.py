@@ -26,7 +26,7 @@ def read_workdir(folder: str) -> Workdir | None:
     try:
         entries = storage.list_folder(folder)
         script = storage.read_text(f"{folder}/.command.run")
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return None
     names = {entry.name for entry in entries}
     stage = _between(script, "\nnxf_stage() {", "\n}")

@@ -4,11 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Hashable
 from itertools import takewhile
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from twinflow.dropout.names import SEPARATORS, common_end, common_start, tokens
 
-Key = TypeVar("Key", bound=Hashable)
 ID_ENDS = set("/. ()[],:;")  # an id may grow across _ and -, but not across these
 
 
@@ -20,7 +19,7 @@ class Split(NamedTuple):
     after: list[str]
 
 
-def ids_from_labels(steps: list[dict[Key, str]], are_tags: bool) -> dict[Key, str]:
+def ids_from_labels[Key: Hashable](steps: list[dict[Key, str]], are_tags: bool) -> dict[Key, str]:
     """`steps` holds each step's label for each sample. One that none tells apart gets no id."""
     ids: dict[Key, str] = {}
     steps = [labels for labels in steps if len(set(labels.values())) == len(labels) > 1]

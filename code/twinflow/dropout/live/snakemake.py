@@ -33,7 +33,7 @@ class Tracker:
 
     def __init__(
         self,
-        trackers: "Trackers",
+        trackers: Trackers,
         samples: Mapping[str, Any],
         targets: Iterable[str],
         outdir: str,

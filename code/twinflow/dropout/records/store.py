@@ -3,6 +3,7 @@
 import json
 import os
 from contextlib import suppress
+lazy import hashlib
 
 from twinflow.dropout.errors import DropoutError
 from twinflow.dropout.schema import SCHEMA_VERSION, Record
@@ -16,8 +17,6 @@ def file_stem(sample: str) -> str:
     stem = "".join(chr(byte) if byte in SAFE else f"+{byte:02X}" for byte in sample.encode())
     if len(stem) <= LONGEST_NAME:
         return stem
-    import hashlib
-
     return stem[: LONGEST_NAME - 17] + "-" + hashlib.sha256(stem.encode()).hexdigest()[:16]
 
 
@@ -47,7 +46,7 @@ def read_record(path: str) -> Record:
         with open(path, "rb") as stream:
             record: Record = json.load(stream)
         version = record["schema_version"]
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise DropoutError(f"{path} is damaged, or is no record of `dropout track`") from None
     if version != SCHEMA_VERSION:
         raise DropoutError(f"{path} has schema version {version}; this is {SCHEMA_VERSION}")

@@ -4,6 +4,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
+lazy import jinja2
+
 from twinflow.dropout.analysis.cohort import Cell, Step
 from twinflow.dropout.analysis.diagnosis import STATUSES, Diagnosis
 from twinflow.dropout.analysis.tables import Results
@@ -24,8 +26,6 @@ class Finding(NamedTuple):
 
 
 def render(results: Results) -> str:
-    import jinja2
-
     environment = jinja2.Environment(
         autoescape=True,
         undefined=jinja2.StrictUndefined,

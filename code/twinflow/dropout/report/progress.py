@@ -7,6 +7,9 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+lazy from rich.console import Console
+lazy from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn
+
 from twinflow.dropout import storage
 from twinflow.dropout.counters.streams import being_read
 from twinflow.dropout.text import printable
@@ -39,9 +42,6 @@ def bar(label: str, total: int) -> Iterator[Callable[[], None]]:
 def _draw(label: str, total: int, done: Callable[[], int], finished: threading.Event) -> None:
     if finished.wait(QUIET_SECONDS):
         return
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn
-
     with Progress(
         TextColumn("{task.description}", markup=False),
         BarColumn(),

@@ -4,6 +4,9 @@ import html
 import json
 import os
 import re
+lazy import http.client
+lazy import urllib.error
+lazy import urllib.request
 
 from twinflow.dropout.analysis.tables import Results
 from twinflow.dropout.errors import DropoutError
@@ -39,10 +42,6 @@ def notify(results: Results, above: str) -> bool:
 
 
 def _post(text: str) -> None:
-    import http.client
-    import urllib.error
-    import urllib.request
-
     class NoRedirects(urllib.request.HTTPRedirectHandler):
         """urllib would follow one with a GET, which drops the message and reports success."""
 
