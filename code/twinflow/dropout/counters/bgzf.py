@@ -6,13 +6,14 @@ Its blocks are gzip files that give their own size, so threads can share them ou
 import io
 from collections import deque
 from collections.abc import Iterator
+from typing import Any
 lazy from concurrent.futures import Future, ThreadPoolExecutor
 
-lazy from isal import igzip
+lazy from isal import isal_zlib
 
 from twinflow.dropout.counters.streams import THREADS, chunks, is_bgzf, open_content, open_raw
 
-BLOCKS_A_BATCH = 128
+BLOCKS_A_BATCH = 256
 HEADER_SIZE = 18
 LARGEST_BLOCK = 64 * 1024
 
@@ -26,27 +27,32 @@ def inflate(path: str) -> Iterator[Batch]:
                 yield from ((chunk, [len(chunk)]) for chunk in chunks(stream))
             return
         ahead: deque[Future[Batch]] = deque()
-        while blocks := _read_blocks(raw):
-            ahead.append(pool.submit(_inflate_blocks, blocks))
+        while stored := _read_blocks(raw):
+            ahead.append(pool.submit(_inflate_blocks, *stored))
             if len(ahead) > THREADS + 1:
                 yield ahead.popleft().result()
         while ahead:
             yield ahead.popleft().result()
 
 
-def _read_blocks(raw: io.BufferedReader) -> list[bytes]:
-    blocks: list[bytes] = []
-    while len(blocks) < BLOCKS_A_BATCH and (header := raw.read(HEADER_SIZE)):
+def _read_blocks(raw: io.BufferedReader) -> tuple[bytearray, list[int]] | None:
+    """A batch of blocks as they are stored, and the size of each once it is inflated."""
+    blocks = bytearray()
+    sizes: list[int] = []
+    while len(sizes) < BLOCKS_A_BATCH and (header := raw.read(HEADER_SIZE)):
         size = int.from_bytes(header[-2:], "little") + 1
         if not is_bgzf(header) or size <= HEADER_SIZE:
             raise ValueError("a block is malformed")
-        blocks.append(header + raw.read(size - HEADER_SIZE))
-    return blocks
+        blocks += header
+        blocks += raw.read(size - HEADER_SIZE)
+        sizes.append(int.from_bytes(blocks[-4:], "little"))
+    return (blocks, sizes) if sizes else None
 
 
-def _inflate_blocks(blocks: list[bytes]) -> Batch:
-    sizes = [int.from_bytes(block[-4:], "little") for block in blocks]
+def _inflate_blocks(blocks: Any, sizes: list[int]) -> Batch:
     if max(sizes) > LARGEST_BLOCK:
         raise ValueError("a block is malformed")
-    with igzip.IGzipFile(fileobj=io.BytesIO(b"".join(blocks))) as stream:
+    # The reader behind igzip.decompress. IGzipFile would stop for Python's lock at each refill.
+    reader: Any = isal_zlib._GzipReader(blocks)
+    with io.BufferedReader(reader) as stream:
         return stream.read(sum(sizes) + 1), sizes  # one more, to have the last checksum verified
