@@ -87,14 +87,15 @@ def test_whole_pairs_are_counted_by_their_flags_alone(tmp_path, monkeypatch):
     assert count_file(path)[1:3] == by_samtools(path)
 
 
-@pytest.mark.parametrize("blocks_a_batch", [1, 3])
+@pytest.mark.parametrize("blocks_a_batch", [1, 3, 256])
 def test_both_ways_of_finding_records_agree(tmp_path, monkeypatch, blocks_a_batch):
     monkeypatch.setattr(bgzf, "BLOCKS_A_BATCH", blocks_a_batch)
     longer_than_a_block = alignment("long", 0, tags="\tXX:Z:" + "A" * 150_000)
     path = bam(tmp_path / "x.bam", library(3, 4000) + longer_than_a_block + library(4, 4000))
     expected = [int(line.split("\t")[1]) for line in samtools("view", path).splitlines()]
     assert [flag for _, flag, _, _ in read_bam(path)] == expected
-    assert [flag for fields in read_fields(path) for flag in fields["flag"]] == expected
+    found = [(row["flag"], row["position"] + 1) for fields in read_fields(path) for row in fields]
+    assert sorted(found) == sorted((flag, position) for _, flag, position, _ in read_bam(path))
 
 
 def test_records_may_run_across_blocks_and_batches(tmp_path, any_size, monkeypatch):

@@ -28,70 +28,80 @@ _fields_at = struct.Struct("<8xiBB4xH").unpack_from
 
 def read_bam(path: str) -> Iterator[tuple[bytes, int, int, int]]:
     """Name, flag, position and mapping quality."""
-    for data, starts in _records(path, with_numpy=False):
+    splitter = _Splitter(path)
+    for batch, _ in bgzf.inflate(path):
+        data, starts = splitter.split(batch)
         for start in starts:
             position, name_size, quality, flag = _fields_at(data, start)
             name = data[start + FIXED_SIZE : start + FIXED_SIZE + name_size - 1]
             yield name, flag, position + 1, quality
-
-
-def read_fields(path: str) -> Iterator[NDArray[Any]]:
-    """FIELDS, for many records at a time."""
-    for data, starts in _records(path, with_numpy=True):
-        if len(starts):
-            yield _at_every_byte(data, f"V{FIXED_SIZE}")[starts].view(FIELDS)
-
-
-def _records(path: str, with_numpy: bool) -> Iterator[tuple[bytes, Any]]:
-    """Batches of bytes, each with the offsets of the whole records in it."""
-    to_skip, rest = _header_size(path), b""
-    for batch, block_sizes in bgzf.inflate(path):
-        if with_numpy and not (to_skip or rest):
-            aligned = _starts_by_block(batch, block_sizes)
-            if aligned is not None:
-                yield batch, aligned
-                continue
-        data = rest + batch
-        first = min(to_skip, len(data))
-        starts, end = _starts_one_by_one(data, first)
-        yield data, starts
-        to_skip, rest = to_skip - first, data[end:]
-    if rest or to_skip:
+    if not splitter.is_at_a_record():
         raise EOFError
 
 
-def _starts_one_by_one(data: bytes, at: int) -> tuple[list[int], int]:
-    """Where the whole records start, and where the last of them ends."""
-    starts, last = [], len(data) - FIXED_SIZE
-    while at <= last:
-        starts.append(at)
-        at += _int_at(data, at)[0] + 4
-    if at > len(data) + LARGEST_RECORD:
-        raise ValueError("a record is malformed")
-    return starts, starts.pop() if at > len(data) else at
+def read_fields(path: str) -> Iterator[NDArray[Any]]:
+    """FIELDS, for many records at a time, in no particular order."""
+    splitter = _Splitter(path)
+    for batch, block_sizes in bgzf.inflate(path):
+        if splitter.is_at_a_record() and (found := _by_block(batch, block_sizes)):
+            yield np.concatenate(found).view(FIELDS)
+        else:
+            data, starts = splitter.split(batch)
+            if starts:
+                yield _at_every_byte(data)[starts].view(FIELDS)
+    if not splitter.is_at_a_record():
+        raise EOFError
 
 
-def _starts_by_block(data: bytes, block_sizes: list[int]) -> NDArray[Any] | None:
-    """samtools starts each block with a record, so numpy can step through all blocks at once."""
-    if len(data) < FIXED_SIZE:
+class _Splitter:
+    """Finds the records in batches that may end inside one, or inside the header."""
+
+    def __init__(self, path: str) -> None:
+        self.to_skip, self.rest = _header_size(path), b""
+
+    def is_at_a_record(self) -> bool:
+        return not (self.to_skip or self.rest)
+
+    def split(self, batch: bytes | memoryview) -> tuple[bytes, list[int]]:
+        """Bytes, and where the whole records in them start."""
+        data = self.rest + batch
+        skipped = at = min(self.to_skip, len(data))
+        starts, last = [], len(data) - FIXED_SIZE
+        while at <= last:
+            starts.append(at)
+            at += _int_at(data, at)[0] + 4
+        if at > len(data) + LARGEST_RECORD:
+            raise ValueError("a record is malformed")
+        self.to_skip -= skipped
+        self.rest = data[starts.pop() if at > len(data) else at :]
+        return data, starts
+
+
+def _by_block(data: bytes | memoryview, block_sizes: list[int]) -> list[NDArray[Any]] | None:
+    """The first record of every block, then the second, and so on.
+
+    samtools starts each block with a record, so numpy can step through all blocks at once. Other
+    writers do not: then a record ends past its block, and the answer is None.
+    """
+    sizes = [size for size in block_sizes if size]
+    if min(sizes, default=0) < FIXED_SIZE:
         return None
-    sizes = _at_every_byte(data, "<u4")
-    ends = np.cumsum(block_sizes)
-    stops = ends - 4  # where to wait, once a block is done
-    steps = [np.minimum(ends - block_sizes, stops)]
-    while (steps[-1] < stops).any():
-        for _ in range(16):
-            steps.append(np.minimum(steps[-1] + sizes[steps[-1]] + 4, stops))
-    table = np.array(steps).T
-    starts = table[table + FIXED_SIZE <= ends[:, None]]
-    # Only if the guess was right does each record begin where the one before it ends.
-    follows = np.array_equal(np.append(starts, len(data)), np.append(0, starts + sizes[starts] + 4))
-    return starts if follows else None
+    fixed_parts, ends = _at_every_byte(data), np.cumsum(sizes)
+    at, last = ends - sizes, ends - FIXED_SIZE
+    found = []
+    while len(at):
+        found.append(fixed_parts[at])
+        at = at + found[-1].view("<u4")[:: FIXED_SIZE // 4] + 4
+        if np.count_nonzero(done := at > last):
+            if (at[done] != last[done] + FIXED_SIZE).any():
+                return None
+            at, last = at[~done], last[~done]
+    return found
 
 
-def _at_every_byte(data: bytes, kind: str) -> NDArray[Any]:
-    """A view in which item i is the value that starts at byte i."""
-    return np.ndarray(len(data) - np.dtype(kind).itemsize + 1, kind, data, strides=1)
+def _at_every_byte(data: bytes | memoryview) -> NDArray[Any]:
+    """A view in which item i is the fixed part of a record, should one start at byte i."""
+    return np.ndarray(len(data) - FIXED_SIZE + 1, f"V{FIXED_SIZE}", data, strides=1)
 
 
 def _header_size(path: str) -> int:
