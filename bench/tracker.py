@@ -19,7 +19,9 @@ def count(folder: Path, repeats: int) -> None:
             counting.make_fastq_pair(folder, 200_000)
         ),
         "BAM, 5M records": counting.bam_commands(counting.make_bam(folder)),
+        "BAM, 0.5M records": counting.bam_commands(counting.make_bam(folder, 500_000)),
         "VCF.gz, 5M records": counting.vcf_commands(counting.make_vcf(folder)),
+        "VCF.gz, 0.5M records": counting.vcf_commands(counting.make_vcf(folder, 500_000)),
     }
     for work, commands in works.items():
         runs = [partial(timed, command.line, folder) for command in commands.values()]
