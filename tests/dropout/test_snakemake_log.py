@@ -43,6 +43,28 @@ def test_exceptions_that_come_before_all_the_errors(tmp_path, order):
     assert exit_codes(log) == {"0.txt": None, "1.txt": 1, "137.txt": 137}
 
 
+def script_error(name):
+    return f"Error in rule script:\n    jobid: {name}\n    output: {name}\n"
+
+
+@pytest.mark.parametrize(
+    ("messages", "expected"),
+    [
+        ([exception(7), script_error("a"), exception(9), script_error("b")], {"a": 7, "b": 9}),
+        ([exception(137), script_error("a"), error(137)], {"a": None, "137.txt": 137}),
+        ([exception(7), exception(7), script_error("a"), script_error("b")], {"a": 7, "b": 7}),
+        (
+            [exception(7), exception(9), *map(script_error, "ab"), exception(3), script_error("c")],
+            {"a": None, "b": None, "c": 3},
+        ),
+    ],
+)
+def test_a_script_takes_a_code_only_where_it_is_plain_which(tmp_path, messages, expected):
+    log = tmp_path / "log"
+    log.write_text("".join(messages))
+    assert exit_codes(log) == expected
+
+
 def test_real_jobs_that_fail_at_once(tmp_path):
     (tmp_path / "Snakefile").write_text(SNAKEFILE)
     command = "snakemake --cores 13 --scheduler greedy --keep-going --latency-wait 0"

@@ -1,7 +1,9 @@
 """Snakemake's logs. Its metadata says what each job read, but only these say how it ended."""
 
 import re
+from collections import deque
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from twinflow.dropout import storage
 from twinflow.dropout.model import TaskStatus
@@ -28,6 +30,12 @@ class LoggedJob:
     exit: int | None = None
 
 
+class Exit(NamedTuple):
+    place: int  # in the log
+    command: str
+    code: int
+
+
 @dataclass
 class History:
     jobs: dict[str, LoggedJob] = field(default_factory=dict)  # the last to make each output
@@ -47,7 +55,8 @@ def read_log(path: str, history: History) -> None:
     text = storage.read_text(path)
     jobs: dict[str, LoggedJob] = {}
     stopped = interrupted = False
-    exits: list[tuple[str, int]] = []  # commands and codes that no job has claimed yet
+    exits: list[Exit] = []  # those that no job has claimed yet
+    failed_without_shell: dict[int, LoggedJob] = {}  # by place in the log
     for event in EVENT.finditer(text):
         prefix, rule, block, ending, job_id, stop, code = event.groups()
         if rule and prefix != "Error in ":
@@ -55,7 +64,9 @@ def read_log(path: str, history: History) -> None:
         elif rule:
             job = jobs.setdefault(_field(block, "jobid"), _job(rule, block, path))
             shell = SHELL.match(text, event.end())
-            exit_code = _claim_exit(exits, shell[1] if shell else "")
+            exit_code = _claim_exit(exits, shell[1]) if shell else None
+            if not (shell or interrupted):
+                failed_without_shell[event.start()] = job
             job.status, job.exit = ("open", None) if interrupted else ("failed", exit_code)
         elif job_id in jobs:
             jobs[job_id].status = "done" if ending == "Finished job" else "open"
@@ -64,7 +75,8 @@ def read_log(path: str, history: History) -> None:
         elif code:
             command = text[text.rfind("\nCommand ", 0, event.start()) + 1 : event.start()]
             number = 128 + int(code[:-1]) if code.endswith(">") else int(code)
-            exits.append((_words(command), number))
+            exits.append(Exit(event.start(), _words(command), number))
+    _share_out(deque(exits), failed_without_shell)
     if "Nothing to be done" in text and not jobs:
         history.cut_off = False
     if not jobs:
@@ -79,13 +91,24 @@ def read_log(path: str, history: History) -> None:
         history.wanted.update(job.outputs)
 
 
-def _claim_exit(exits: list[tuple[str, int]], shell: str) -> int | None:
+def _claim_exit(exits: list[Exit], shell: str) -> int | None:
     """Jobs that fail together mix their messages, so a code is found by its command."""
     words = _words(shell)
-    for place, (command, _) in enumerate(exits):
-        if words in command:
-            return exits.pop(place)[1]
+    for index in reversed(range(len(exits))):
+        if words in exits[index].command:
+            return exits.pop(index).code
     return None
+
+
+def _share_out(exits: deque[Exit], jobs: dict[int, LoggedJob]) -> None:
+    """A script's error shows no command. It takes the code before it, unless there are several."""
+    waiting: list[int | None] = []
+    for place, job in jobs.items():
+        while exits and exits[0].place < place:
+            waiting.append(exits.popleft().code)
+        if len(set(waiting)) > 1:
+            waiting = [None] * len(waiting)
+        job.exit = waiting.pop() if waiting else None
 
 
 def _words(command: str) -> str:
