@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from isal import igzip
 from numpy.typing import NDArray
 
 THREADS = 2
@@ -60,6 +61,16 @@ def make_bam(folder: Path, records: int = 5_000_000) -> Path:
             yield b"M1:7:FC1:1:%d\t%d\t%s\t%s\t%s\tNM:i:0\n" % (pair, flag, place, bases, qualities)
 
     return _write(folder / f"alignments_{records}.bam", text(), f"samtools view -b -@ {THREADS}")
+
+
+def fill_blocks(bam: Path) -> Path:
+    """The same records, running on from one block to the next. samtools never writes them so."""
+
+    def content() -> Iterator[bytes]:
+        with igzip.open(bam) as stream:
+            yield from iter(lambda: stream.read(2**20), b"")
+
+    return _write(bam.with_suffix(".filled.bam"), content(), f"bgzip -@ {THREADS}")
 
 
 def make_vcf(folder: Path, records: int = 5_000_000) -> Path:

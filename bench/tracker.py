@@ -20,6 +20,9 @@ def count(folder: Path, repeats: int) -> None:
         ),
         "BAM, 5M records": counting.bam_commands(counting.make_bam(folder)),
         "BAM, 0.5M records": counting.bam_commands(counting.make_bam(folder, 500_000)),
+        "BAM, 5M records that cross blocks": counting.bam_commands(
+            counting.fill_blocks(counting.make_bam(folder))
+        ),
         "VCF.gz, 5M records": counting.vcf_commands(counting.make_vcf(folder)),
         "VCF.gz, 0.5M records": counting.vcf_commands(counting.make_vcf(folder, 500_000)),
     }
