@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from isal import igzip
 from numpy.typing import NDArray
+
+from twinflow.dropout.counters.streams import chunks, open_content
 
 THREADS = 2
 READ_LENGTH = 150
@@ -65,12 +66,8 @@ def make_bam(folder: Path, records: int = 5_000_000) -> Path:
 
 def fill_blocks(bam: Path) -> Path:
     """The same records, running on from one block to the next. samtools never writes them so."""
-
-    def content() -> Iterator[bytes]:
-        with igzip.open(bam) as stream:
-            yield from iter(lambda: stream.read(2**20), b"")
-
-    return _write(bam.with_suffix(".filled.bam"), content(), f"bgzip -@ {THREADS}")
+    with open_content(str(bam)) as stream:
+        return _write(bam.with_suffix(".filled.bam"), chunks(stream), f"bgzip -@ {THREADS}")
 
 
 def make_vcf(folder: Path, records: int = 5_000_000) -> Path:
